@@ -1,0 +1,69 @@
+//! The command line: arguments and printing.
+
+mod bots;
+mod files;
+mod options;
+mod output;
+mod route;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Failure;
+
+/// A 2D steering sandbox. With no command, it opens the crosswalk level.
+#[derive(Parser)]
+#[command(
+    name = "jaywalk",
+    version,
+    after_help = "LEVEL is the path of a level file, or a name from `jaywalk levels`."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Threads to use [default: all cores]. Results do not depend on it
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a level in the window
+    Play(run::Play),
+    /// Run a level without a window, and print a summary
+    Run(run::Run),
+    /// List every error and warning in level files
+    Check(files::Check),
+    /// Print the shortest way between two tiles
+    Route(route::Route),
+    /// Let scripted players play a level's game, and print how they fare
+    Bots(bots::Bots),
+    /// List the bundled levels
+    Levels(files::Levels),
+    /// Start a level file
+    New(files::New),
+    /// Print the JSON Schema of level files, for editors
+    Schema(files::Schema),
+}
+
+/// Runs the program: 0 when done, 1 for bad input or no result, 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let Cli { command, threads } = Cli::parse();
+    let pool =
+        threads.map_or(Ok(()), |threads| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global());
+    let result = pool.map_err(|error| Failure::from(error.to_string())).and_then(|()| {
+        match command.unwrap_or(Command::Play(run::Play::default())) {
+            Command::Play(command) => command.run(),
+            Command::Run(command) => command.run(),
+            Command::Check(command) => command.run(),
+            Command::Route(command) => command.run(),
+            Command::Bots(command) => command.run(),
+            Command::Levels(command) => command.run(),
+            Command::New(command) => command.run(),
+            Command::Schema(command) => command.run(),
+        }
+    });
+    result.map_or_else(Failure::show, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,301 @@
+//! A driver's memory, and the order in which it thinks.
+
+use glam::Vec2;
+use rand_pcg::Pcg32;
+
+use super::{
+    Clock, Errand, Intent, Profile, Seen, Signal, Sort, State, Surroundings,
+    hunting::Hunt,
+    itinerary::Itinerary,
+    manoeuvre::Manoeuvre,
+    pace::Pace,
+    random_stream,
+    recovery::Progress,
+    right_of_way::Claim,
+    sees,
+    way::{Course, Detour, Way},
+};
+use crate::{
+    roads::{Lane, Town},
+    steering::Sway,
+};
+
+/// Seconds between thoughts, while the player is not in sight.
+pub(super) const THINK_EVERY: f32 = 0.1;
+
+/// What a driver's hands are busy with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Task {
+    /// Following its lane.
+    Cruise,
+    /// Crossing open ground towards this place, or looking for a lane.
+    Roam(Vec2),
+    Manoeuvre(Manoeuvre),
+    Parked,
+}
+
+/// Working memory that any number of drivers can share, one after the other.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    near: Vec<Seen>,
+    way: Way,
+}
+
+/// All that one thought has to go on.
+pub(super) struct Scene<'a> {
+    pub me: &'a Seen,
+    pub profile: &'a Profile,
+    pub world: &'a dyn Surroundings,
+    pub town: &'a Town,
+    pub clock: Clock,
+    /// Seconds since the last thought.
+    pub elapsed: f32,
+    /// Forwards, in m/s; never negative.
+    pub speed: f32,
+    pub near: &'a mut Vec<Seen>,
+    pub way: &'a mut Way,
+}
+
+impl Scene<'_> {
+    /// Fills `near` with the bodies and obstacles in a box. People count only if the driver brakes
+    /// for them and sees them, and a hunter does not avoid the player.
+    pub fn look(&mut self, centre: Vec2, extent: Vec2) {
+        let Self { me, profile, world, .. } = *self;
+        self.near.clear();
+        world.bodies_near(centre, extent, self.near);
+        self.near.retain(|other| match other.sort {
+            Sort::Person => profile.brakes_for_player && sees(&me.shape, profile, other.shape.centre, world),
+            _ => other.id != me.id && !(other.is_player && profile.hunts_player && !profile.gives_way),
+        });
+        self.town.ground.obstacles_near(centre, extent, |shape| self.near.push(Seen::fixed(shape)));
+    }
+
+    /// The same for all within `range` of the car's outline, walls included.
+    pub fn look_around(&mut self, range: f32) {
+        let (centre, extent) = (self.me.shape.centre, Vec2::splat(range + self.me.shape.radius()));
+        self.look(centre, extent);
+        self.town.ground.tiles.walls_near(centre, extent, |wall| self.near.push(Seen::fixed(wall)));
+    }
+
+    /// Radians from straight ahead to `place`, positive to the left.
+    pub fn bearing(&self, place: Vec2) -> f32 {
+        let (offset, axis) = (place - self.me.shape.centre, self.me.shape.axis);
+        axis.perp_dot(offset).atan2(axis.dot(offset))
+    }
+}
+
+/// The mind of one car.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    pub(super) task: Task,
+    pub(super) lane: Lane,
+    /// Where the car is, in metres along the lane.
+    pub(super) along: f32,
+    /// How far ahead on the lane it aims, in metres.
+    pub(super) aim_ahead: f32,
+    /// Its present sway in metres, and how fast that changes in m/s.
+    pub(super) weave: (f32, f32),
+    pub(super) detour: Option<Detour>,
+    pub(super) pace: Pace,
+    pub(super) intent: Intent,
+    since_thought: f32,
+    until_thought: Option<u32>,
+    pub(super) signal: Signal,
+    pub(super) itinerary: Itinerary,
+    pub(super) claim: Claim,
+    pub(super) progress: Progress,
+    pub(super) hunt: Hunt,
+    pub(super) sway: Sway,
+    /// For every random choice but turns.
+    pub(super) whims: Pcg32,
+}
+
+/// What a driver has in mind, for drawing.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The line that it means to drive, in metres.
+    pub line: Vec<Vec2>,
+    /// The centres of the nodes ahead.
+    pub nodes: Vec<Vec2>,
+}
+
+impl Driver {
+    /// A driver whose random choices follow from `seed` and `id`.
+    pub fn new(seed: u64, id: u32, errand: Errand) -> Self {
+        let mut whims = random_stream(seed, "whims", id);
+        Self {
+            task: Task::Roam(Vec2::ZERO),
+            lane: Lane::default(),
+            along: 0.0,
+            aim_ahead: 0.0,
+            weave: (0.0, 0.0),
+            detour: None,
+            pace: Pace::default(),
+            intent: Intent::default(),
+            since_thought: 0.0,
+            until_thought: None,
+            signal: Signal::default(),
+            itinerary: Itinerary::new(errand, random_stream(seed, "turns", id)),
+            claim: Claim::default(),
+            progress: Progress::default(),
+            hunt: Hunt::default(),
+            sway: Sway::new(&mut whims),
+            whims,
+        }
+    }
+
+    /// Decides what the car `me` should do in this step. Call it once a step, and afterwards let
+    /// `world` show this driver's [`signal`](Self::signal) to the others.
+    #[inline]
+    pub fn decide(
+        &mut self,
+        me: &Seen,
+        profile: &Profile,
+        world: &dyn Surroundings,
+        clock: Clock,
+        scratch: &mut Scratch,
+    ) -> Intent {
+        let cares = (profile.hunts_player || profile.brakes_for_player) && !me.is_player;
+        let player = world.player().filter(|player| cares && sees(&me.shape, profile, player.shape.centre, world));
+        self.since_thought += clock.dt;
+        if !self.lane.stops.is_empty() {
+            self.along = self.lane.locate(me.shape.centre, self.along).0;
+        }
+        let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
+        let (is_due, until_thought) = match self.until_thought {
+            // Cars take turns to think, so that every step costs about the same.
+            None => (true, me.id % period()),
+            Some(0) => (true, period() - 1),
+            Some(steps) => (false, steps - 1),
+        };
+        self.until_thought = Some(until_thought);
+        if is_due || player.is_some() {
+            let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
+            let Scratch { near, way } = scratch;
+            self.think(&mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, near, way }, player);
+        }
+        self.steer(me, profile, clock.dt);
+        self.intent
+    }
+
+    fn think(&mut self, scene: &mut Scene<'_>, player: Option<&Seen>) {
+        self.signal.gives_way = scene.profile.gives_way;
+        self.signal.room = 2.0 * scene.speed;
+        (self.signal.held, self.signal.request) = (None, None);
+        if self.task == Task::Parked {
+            return;
+        }
+        self.note_progress(scene);
+        let quarry = self.hunt.update(scene, player);
+        if !matches!(self.task, Task::Manoeuvre(_)) {
+            self.recover(scene);
+        }
+        if let Task::Manoeuvre(manoeuvre) = self.task {
+            self.manoeuvre(scene, manoeuvre);
+        }
+        if let (Task::Cruise | Task::Roam(_), Some((place, state))) = (self.task, quarry) {
+            self.leave_lane();
+            return self.chase(scene, place, state);
+        }
+        if let Task::Roam(_) = self.task {
+            self.roam(scene);
+        }
+        if self.task == Task::Cruise {
+            self.cruise(scene);
+        }
+    }
+
+    /// Carries on with the last thought.
+    #[inline]
+    fn steer(&mut self, me: &Seen, profile: &Profile, dt: f32) {
+        let (target, along) = match self.task {
+            Task::Cruise => {
+                self.weave.0 += self.weave.1 * dt;
+                (self.course().place(self.along + self.aim_ahead, self.weave.0), self.along)
+            }
+            // Off the lane, distances are counted up to the target.
+            Task::Roam(target) => (target, -target.distance(me.shape.centre)),
+            Task::Manoeuvre(manoeuvre) => {
+                (self.intent, self.signal.state) = manoeuvre.intent(&me.shape, profile);
+                return;
+            }
+            Task::Parked => {
+                (self.signal.state, self.signal.waits_for) = (State::Parked, None);
+                self.intent = Intent { target: me.shape.centre, speed: 0.0, lock: Some(0.0) };
+                return;
+            }
+        };
+        let speed;
+        (speed, self.signal.state, self.signal.waits_for) = self.pace.speed(along, profile);
+        if let Some(limit) = &mut self.pace.limit {
+            limit.along += limit.speed * dt;
+        }
+        self.intent = Intent { target, speed, lock: None };
+    }
+
+    #[inline]
+    pub(super) fn course(&self) -> Course<'_> {
+        Course { lane: &self.lane, detour: self.detour }
+    }
+
+    /// Forgets its lane, so that the next thought looks for one from where the car then is.
+    pub fn leave_lane(&mut self) {
+        self.itinerary.cut(&mut self.lane, 0);
+        (self.detour, self.claim) = (None, Claim::default());
+        if self.task == Task::Cruise {
+            self.task = Task::Roam(self.intent.target);
+            self.pace.limit = None;
+        }
+    }
+
+    /// What it decided last.
+    #[inline]
+    pub fn intent(&self) -> Intent {
+        self.intent
+    }
+
+    /// What the other drivers may know.
+    #[inline]
+    pub fn signal(&self) -> &Signal {
+        &self.signal
+    }
+
+    /// Whether it thought in this step. If not, only the state in its signal can have changed.
+    #[inline]
+    pub fn has_news(&self) -> bool {
+        self.since_thought == 0.0
+    }
+
+    /// Where it has to go.
+    pub fn errand(&self) -> &Errand {
+        &self.itinerary.errand
+    }
+
+    /// How many places of its route it has passed.
+    pub fn places_reached(&self) -> u32 {
+        self.itinerary.reached
+    }
+
+    /// How many times it has been round a looped route.
+    pub fn laps(&self) -> u32 {
+        self.itinerary.reached.checked_div(self.errand().places.len() as u32).unwrap_or(0)
+    }
+
+    /// Metres from `place` to the middle of its lane, and whether the lane bends there.
+    #[inline]
+    pub fn lane_position(&self, place: Vec2) -> Option<(f32, bool)> {
+        let (along, aside) = (!self.lane.stops.is_empty()).then(|| self.lane.locate(place, self.along))?;
+        Some((aside.abs(), self.lane.stops.iter().take(5).any(|stop| stop.bend().contains(&along))))
+    }
+
+    /// What it has in mind, for a car that is at `place`.
+    pub fn plan(&self, place: Vec2, town: &Town) -> Plan {
+        if self.lane.stops.is_empty() {
+            return Plan { line: vec![place, self.intent.target], nodes: Vec::new() };
+        }
+        let left = (self.lane.length() - self.along).max(0.0);
+        let line = (0..=64u8).map(|n| self.course().place(self.along + left * f32::from(n) / 64.0, 0.0));
+        let ahead = self.lane.stops.iter().filter(|stop| stop.bend().start > self.along);
+        Plan { line: line.collect(), nodes: ahead.map(|stop| town.ground.tiles.centre(stop.tile)).collect() }
+    }
+}

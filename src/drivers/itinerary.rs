@@ -1,0 +1,184 @@
+//! Which nodes a car visits: its route, or random turns.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use glam::{IVec2, Vec2};
+use rand::RngExt;
+use rand_pcg::Pcg32;
+
+use super::Profile;
+use crate::{
+    map::TileMap,
+    roads::{Lane, Town, Turn, direction_of},
+    steering::Shape,
+};
+
+/// The most nodes that a car keeps in mind, however small the tiles.
+const MOST_STOPS: usize = 256;
+
+/// Where a car has to go.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Errand {
+    /// The places to visit in turn, in metres. With none, the car wanders.
+    pub places: Arc<[Vec2]>,
+    /// Whether it starts again after the last, rather than parking.
+    pub looped: bool,
+}
+
+impl Errand {
+    /// The place after `reached` others.
+    pub fn place(&self, reached: u32) -> Option<Vec2> {
+        let index = if self.looped { (reached as usize).checked_rem(self.places.len())? } else { reached as usize };
+        self.places.get(index).copied()
+    }
+
+    /// The place to park at, if it is the one after `reached` others.
+    pub fn goal(&self, reached: u32) -> Option<Vec2> {
+        self.places.last().copied().filter(|_| !self.looped && reached as usize + 1 >= self.places.len())
+    }
+}
+
+/// The linked road tile for a place: its own, else the nearest beside it, else the nearest on foot.
+pub(super) fn road_near(town: &Town, place: Vec2) -> Option<IVec2> {
+    let (tiles, nodes) = (&town.ground.tiles, &town.nodes);
+    let here = tiles.tile_at(place);
+    if nodes.is_linked(here) {
+        return Some(here);
+    }
+    let apart = |tile: &IVec2| tiles.centre(*tile).distance_squared(place);
+    let beside = TileMap::between(here - 1, here + 1)
+        .filter(|&tile| nodes.is_linked(tile) && tiles.in_sight(place, tiles.centre(tile)));
+    beside.min_by(|a, b| apart(a).total_cmp(&apart(b))).or_else(|| nodes.nearest_road(here))
+}
+
+/// Feeds nodes into a car's lane.
+#[derive(Clone, Debug)]
+pub(super) struct Itinerary {
+    pub errand: Errand,
+    /// Places that the car itself has passed.
+    pub reached: u32,
+    /// The lane ends at the node of the goal, or as near as roads go.
+    pub complete: bool,
+    /// Nodes of the route that are not in the lane yet.
+    ahead: VecDeque<IVec2>,
+    /// A link found blocked, and the seconds for which it is still avoided.
+    pub shunned: Option<(IVec2, IVec2, f32)>,
+    /// Used for nothing but turns, so that they are the same in every mode.
+    turns: Pcg32,
+}
+
+impl Itinerary {
+    pub fn new(errand: Errand, turns: Pcg32) -> Self {
+        Self { errand, reached: 0, complete: false, ahead: VecDeque::new(), shunned: None, turns }
+    }
+
+    pub fn wanders(&self) -> bool {
+        self.errand.places.is_empty()
+    }
+
+    /// Forgets all that comes after the first `keep` stops of the lane.
+    pub fn cut(&mut self, lane: &mut Lane, keep: usize) {
+        lane.stops.truncate(keep);
+        lane.stops.last_mut().into_iter().for_each(|stop| stop.turn = Turn::Straight);
+        self.ahead.clear();
+        self.complete = false;
+    }
+
+    /// Starts a lane through `tile` that suits where `me` is pointing.
+    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, whims: &mut Pcg32) {
+        self.cut(lane, 0);
+        let nodes = &town.nodes;
+        let fit = |step: IVec2| {
+            let penalties = [(step.x != 0 && step.y != 0, 0.3), (nodes.is_wrong_side(tile, step), 0.1)];
+            direction_of(step).dot(me.axis) - penalties.iter().filter(|rule| rule.0).map(|rule| rule.1).sum::<f32>()
+        };
+        let came = nodes
+            .steps(tile)
+            .map(|step| -step)
+            .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
+            .filter(|&step| fit(step) > 0.4);
+        if let Some(came) = came {
+            lane.push(tile - came, self.reached);
+        }
+        lane.push(tile, self.reached);
+        if self.wanders() {
+            let onward = nodes.steps(tile).filter(|&step| Some(-step) != came);
+            let scored = onward
+                .map(|step| (fit(step) + whims.random_range(0.0..0.3) - f32::from(self.shuns(tile, step)) * 3.0, step));
+            if let Some((_, step)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                lane.push(tile + step, 0);
+            }
+        }
+    }
+
+    fn shuns(&self, tile: IVec2, step: IVec2) -> bool {
+        self.shunned.is_some_and(|(from, to, _)| (from, to) == (tile, tile + step))
+    }
+
+    /// Adds stops until there are `wanted`, or the lane ends. Says whether it changed.
+    pub fn extend(&mut self, lane: &mut Lane, town: &Town, profile: &Profile, wanted: usize) -> bool {
+        let mut changed = false;
+        while lane.stops.len() < wanted.min(MOST_STOPS) && !self.complete {
+            let last = lane.stops.len() - 1;
+            if lane.stops[last].turn == Turn::Back {
+                break;
+            }
+            let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
+            let next = if self.wanders() {
+                self.next_turn(town, profile, tile, came)
+            } else {
+                self.next_on_route(town, lane, came)
+            };
+            match next {
+                Some(next) if Some(tile - next) != came => {
+                    self.ahead.pop_front();
+                    lane.push(next, lane.stops[last].places_reached);
+                }
+                _ if self.complete => {}
+                _ => lane.stops[last].turn = Turn::Back,
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    fn next_turn(&mut self, town: &Town, profile: &Profile, tile: IVec2, came: Option<IVec2>) -> Option<IVec2> {
+        let (nodes, came) = (&town.nodes, came.unwrap_or_default());
+        let can_turn_round = profile.size().length() + 1.5 < town.ground.tiles.tile_size();
+        let mut turns = self.turns.clone();
+        let welcome = |step| !self.shuns(tile, step) && (can_turn_round || !nodes.is_dead_end(tile, step));
+        let step =
+            nodes.wander(tile, came, welcome, &mut turns).or_else(|| nodes.wander(tile, came, |_| true, &mut turns));
+        self.turns = turns;
+        step.map(|step| tile + step)
+    }
+
+    /// The next node of the route, planning the way to the next place if need be.
+    fn next_on_route(&mut self, town: &Town, lane: &mut Lane, came: Option<IVec2>) -> Option<IVec2> {
+        let stop = lane.stops.last_mut()?;
+        let (from, tile_size) = (stop.tile, town.ground.tiles.tile_size());
+        // Places that are here already, or that no road leads to, are ticked off.
+        for _ in 0..=self.errand.places.len() {
+            if let Some(&next) = self.ahead.front() {
+                return Some(next);
+            }
+            let toll = |a: IVec2, b: IVec2| {
+                let turns_back = a == from && Some(a - b) == came;
+                let tiles =
+                    [(self.shuns(a, b - a), 1000.0), (turns_back, 4.0), (town.nodes.is_wrong_side(a, b - a), 1.0)];
+                tiles.iter().filter(|toll| toll.0).map(|toll| toll.1 * tile_size).sum()
+            };
+            let to = self.errand.place(stop.places_reached).and_then(|place| road_near(town, place));
+            let route = to.and_then(|to| town.nodes.route_with(from, to, toll));
+            self.ahead.extend(route.iter().flat_map(|route| &route.tiles[1..]));
+            if self.ahead.is_empty() {
+                if self.errand.goal(stop.places_reached).is_some() {
+                    break;
+                }
+                stop.places_reached += 1;
+            }
+        }
+        self.complete = true;
+        None
+    }
+}

@@ -1,0 +1,210 @@
+//! What kind of driver someone is, and what they drive.
+
+use glam::Vec2;
+
+use crate::{
+    keys::{Colour, choice_field, settings},
+    roads::Cornering,
+    steering::Engine,
+};
+
+/// The share of its force that a driver plans with. The rest is for surprises.
+const PLANNED_SHARE: f32 = 0.6;
+
+/// How a car is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Look {
+    /// Round and mild.
+    Hatchback,
+    /// Low, with stripes and a wing.
+    Racer,
+    /// Square, with a spiked ram.
+    Bruiser,
+    /// A saloon with a roof sign.
+    Taxi,
+    /// The biscuit van.
+    Van,
+    /// Long, with a flat roof.
+    Bus,
+}
+choice_field!(Look);
+
+settings! {
+    /// A `[profiles.NAME]` table. The defaults are those of the safe driver.
+    pub struct Profile {
+        /// The speed that the driver wants on a free road.
+        max_speed: f32 = 8.0, "m/s", 0.1..=300.0;
+        /// The longest force, shared between braking, turning and speeding up.
+        max_force: f32 = 9000.0, "N", 1.0..=1e7;
+        /// The share of `max_force` that can be used to speed up.
+        engine_share: f32 = 0.7, "share", 0.01..=1.0;
+        /// How soon it tries to reach the velocity that it wants: less is twitchy, more is floaty.
+        response_time: f32 = 0.3, "s", 0.02..=10.0;
+        /// A heavier car does less with the same force, and wins crashes.
+        mass: f32 = 1200.0, "kg", 10.0..=100_000.0;
+        /// From bumper to bumper.
+        length: f32 = 4.2, "m", 0.2..=100.0;
+        /// From side to side.
+        width: f32 = 1.8, "m", 0.2..=100.0;
+        /// The tightest circle that its centre can drive.
+        turning_radius: f32 = 4.0, "m", 0.5..=100.0;
+        /// How near a node counts as there: it turns in this early, and may park this far off.
+        acceptance_radius: f32 = 6.0, "m", 0.1..=100.0;
+        /// How far before a corner or its goal it starts to slow.
+        arrival_radius: f32 = 12.0, "m", 0.0..=1000.0;
+        /// The speed at which it rolls through a right-angled corner.
+        arrival_speed: f32 = 3.0, "m/s", 0.1..=300.0;
+        /// How far it sees the player and walkers.
+        sight_range: f32 = 30.0, "m", 0.0..=1000.0;
+        /// The whole width of its cone of sight.
+        sight_angle: f32 = 140.0, "degrees", 0.0..=360.0;
+        /// Whether it slows before corners.
+        slows_for_corners: bool = true;
+        /// Whether it brakes for the player and for walkers.
+        brakes_for_player: bool = true;
+        /// Whether it leaves its route to run down a player whom it sees.
+        hunts_player: bool = false;
+        /// Whether it keeps its distance, takes turns at junctions and passes only when that is safe.
+        gives_way: bool = true;
+        /// How far it weaves to each side of its lane.
+        sway: f32 = 0.16, "m", 0.0..=10.0;
+        /// How far ahead, in time, it starts to steer round things.
+        look_ahead: f32 = 2.5, "s", 0.0..=10.0;
+        /// The time that it keeps to the car in front, beyond what it needs to react.
+        following_gap: f32 = 0.4, "s", 0.0..=10.0;
+        /// The gap that it leaves in a standing queue.
+        standing_gap: f32 = 1.8, "m", 0.5..=20.0;
+        /// How long it waits at a blocked road before it tries another way.
+        patience: f32 = 6.0, "s", 1.0..=600.0;
+        /// How far ahead of a moving player a hunter aims.
+        hunt_lead: f32 = 0.8, "s", 0.0..=5.0;
+        /// How long a hunter chases and searches before it gives up.
+        hunt_time: f32 = 9.0, "s", 0.5..=600.0;
+        /// How long a hunter leaves the player alone after a hit or a chase.
+        hunt_rest: f32 = 6.0, "s", 0.0..=600.0;
+        /// How much of its speed a crash gives back.
+        bounce: f32 = 0.2, "share", 0.0..=1.0;
+        /// Its paint, as a CSS colour.
+        colour: Colour = Colour([0x4f, 0xa8, 0xe0]);
+        /// The shape in which it is drawn.
+        look: Look = Look::Hatchback;
+    }
+}
+
+impl Profile {
+    /// Moderate speed. Slows for corners, brakes for the player and gives way.
+    pub fn safe() -> Self {
+        Self::default()
+    }
+
+    /// A little faster, and never brakes.
+    pub fn reckless() -> Self {
+        Self {
+            max_speed: 10.0,
+            max_force: 27_000.0,
+            engine_share: 0.3,
+            response_time: 0.2,
+            turning_radius: 4.2,
+            slows_for_corners: false,
+            brakes_for_player: false,
+            gives_way: false,
+            sway: 0.95,
+            look_ahead: 1.5,
+            patience: 2.0,
+            bounce: 0.35,
+            colour: Colour([0xf7, 0xa8, 0x23]),
+            look: Look::Racer,
+            ..Self::safe()
+        }
+    }
+
+    /// Fastest, never brakes, and hunts the player.
+    pub fn murderous() -> Self {
+        Self {
+            max_speed: 13.0,
+            max_force: 36_000.0,
+            engine_share: 0.25,
+            response_time: 0.17,
+            turning_radius: 4.5,
+            sight_range: 45.0,
+            sight_angle: 120.0,
+            hunts_player: true,
+            colour: Colour([0xd9, 0x2f, 0x3c]),
+            look: Look::Bruiser,
+            ..Self::reckless()
+        }
+    }
+
+    /// The player's van. Left to itself it drives like a safe car.
+    pub fn van() -> Self {
+        Self {
+            max_speed: 16.0,
+            max_force: 34_000.0,
+            engine_share: 0.42,
+            response_time: 0.22,
+            mass: 1700.0,
+            length: 4.6,
+            width: 2.0,
+            arrival_radius: 16.0,
+            arrival_speed: 5.0,
+            sight_range: 40.0,
+            bounce: 0.3,
+            colour: Colour([0xff, 0xf3, 0xd9]),
+            look: Look::Van,
+            ..Self::safe()
+        }
+    }
+
+    /// The built-in profiles with their names.
+    pub fn built_in() -> [(&'static str, Self); 4] {
+        [("safe", Self::safe()), ("reckless", Self::reckless()), ("murderous", Self::murderous()), ("van", Self::van())]
+    }
+
+    /// Length and width, in metres.
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.length, self.width)
+    }
+
+    /// Its mass, force and response time.
+    #[inline]
+    pub fn engine(&self) -> Engine {
+        Engine { mass: self.mass, max_force: self.max_force, response_time: self.response_time }
+    }
+
+    /// The acceleration, in m/s², with which it plans to brake and turn.
+    #[inline]
+    pub fn planned_grip(&self) -> f32 {
+        PLANNED_SHARE * self.max_force / self.mass
+    }
+
+    /// Seconds of travel that it allows for easing into a stop without overshooting.
+    #[inline]
+    pub fn easing_time(&self) -> f32 {
+        3.0 * self.response_time
+    }
+
+    /// Metres in which it plans to stop from `speed`.
+    #[inline]
+    pub fn stopping_distance(&self, speed: f32) -> f32 {
+        speed * (self.easing_time() + speed / (2.0 * self.planned_grip()))
+    }
+
+    /// The tightest arc, in metres, that it can hold at the speed at which it corners.
+    #[inline]
+    pub fn corner_radius(&self) -> f32 {
+        let speed = if self.slows_for_corners { self.arrival_speed.min(self.max_speed) } else { self.max_speed };
+        (speed * speed * self.mass / (0.85 * self.max_force)).max(1.08 * self.turning_radius)
+    }
+
+    /// What a lane needs to know to fit this car.
+    pub fn cornering(&self) -> Cornering {
+        let outer_corner = Vec2::new(self.length / 2.0, self.turning_radius + self.width / 2.0);
+        Cornering {
+            least_radius: self.corner_radius(),
+            turn_in: self.acceptance_radius,
+            half_width: self.width / 2.0,
+            turning_room: outer_corner.length() + 0.7,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Noticing that the car is getting nowhere, and choosing what to do about it.
+
+use glam::Vec2;
+use rand::RngExt;
+
+use super::{
+    Driver, State,
+    driver::{Scene, Task},
+};
+
+/// Metres that count as having moved, and as having got somewhere.
+const A_MOVE: f32 = 0.7;
+const SOMEWHERE: f32 = 14.0;
+/// Seconds of pushing in vain after which a car backs off.
+const LONGEST_PUSH: f32 = 0.6;
+/// The longest chain of waiting cars that is followed.
+const LONGEST_CHAIN: usize = 64;
+/// Seconds for which a blocked link is avoided.
+const SHUN_FOR: f32 = 20.0;
+
+/// How a car has been getting on. Times are in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Progress {
+    /// Metres driven, started again now and then so that it stays precise.
+    pub odometer: f32,
+    /// Since it last moved at all.
+    pub still_for: f32,
+    /// Since it last got somewhere.
+    pub lost_for: f32,
+    /// For which it has wanted to move, and has not.
+    pub strained_for: f32,
+    /// Since it took its present lane.
+    pub on_lane_for: f32,
+    /// It has left the road for its goal.
+    pub on_last_stretch: bool,
+    /// Tries to get free since it last got somewhere.
+    tries: u8,
+    last_place: Option<Vec2>,
+    still_at: Vec2,
+    lost_at: Vec2,
+}
+
+/// Where following "who waits for whom" leads.
+#[derive(PartialEq)]
+enum Chain {
+    /// To a car that will move.
+    Open,
+    /// To someone on foot, who has every right to be there.
+    Person,
+    /// Back to this car. It says whether a car on the way can pick another exit.
+    Circle { has_exit: bool },
+}
+
+impl Driver {
+    pub(super) fn note_progress(&mut self, scene: &Scene<'_>) {
+        let (me, profile, progress) = (scene.me.shape, scene.profile, &mut self.progress);
+        let moved = me.centre - progress.last_place.replace(me.centre).unwrap_or(me.centre);
+        progress.odometer = (progress.odometer + moved.length()) % 50_000.0;
+        // A slow or heavy car is not stuck just because it is slow.
+        let sluggish = (profile.max_speed / 2.0).min(profile.engine_share * profile.max_force / profile.mass).min(1.0);
+        for (anchor, seconds, metres) in [
+            (&mut progress.still_at, &mut progress.still_for, A_MOVE),
+            (&mut progress.lost_at, &mut progress.lost_for, SOMEWHERE),
+        ] {
+            *seconds += scene.elapsed;
+            if anchor.distance(me.centre) > metres * sluggish {
+                (*anchor, *seconds) = (me.centre, 0.0);
+            }
+        }
+        if progress.lost_for == 0.0 {
+            progress.tries = 0;
+        }
+        let (wanted, made) = (self.intent.speed.abs(), moved.dot(me.axis) * self.intent.speed.signum() / scene.elapsed);
+        let strains = wanted > 0.3 * sluggish && made.abs() < (0.2 * wanted).min(0.9) * sluggish.powi(2);
+        progress.strained_for = if strains {
+            progress.strained_for + scene.elapsed
+        } else {
+            (progress.strained_for - scene.elapsed).max(0.0)
+        };
+        self.signal.stranded = progress.tries > 2 && progress.still_for > 0.5;
+        self.itinerary.shunned =
+            self.itinerary.shunned.map(|(from, to, left)| (from, to, left - scene.elapsed)).filter(|link| link.2 > 0.0);
+    }
+
+    pub(super) fn recover(&mut self, scene: &mut Scene<'_>) {
+        let (Progress { still_for, lost_for, strained_for, tries, .. }, patience) =
+            (self.progress, scene.profile.patience);
+        if strained_for > LONGEST_PUSH {
+            return self.try_again(scene);
+        }
+        if still_for < 0.7 || self.intent.speed > 0.1 {
+            return;
+        }
+        let (state, chain) = (self.signal.state, self.follow_chain(scene));
+        let ahead = self.signal.waits_for.and_then(|id| scene.world.signal(id));
+        let is_crowded_out = self.claim.crowded_out_for > if chain == Chain::Open { patience / 2.0 } else { 1.0 };
+        if state == State::Braking || is_crowded_out && self.take_another_exit(scene) || chain == Chain::Person {
+            return;
+        }
+        if ahead.is_some_and(|ahead| ahead.state == State::Reversing && ahead.waits_for == Some(scene.me.id))
+            && state == State::Following
+        {
+            return self.back_up(scene, scene.profile.length);
+        }
+        let stands_for_good = matches!(state, State::Blocked | State::Following)
+            && ahead.is_none_or(|ahead| ahead.state == State::Parked || ahead.stranded);
+        if stands_for_good && tries == 0 {
+            // Most often it is just too close to pull out.
+            self.progress.tries += 1;
+            return self.back_up(scene, 1.6 * scene.profile.turning_radius);
+        }
+        let waits = match chain {
+            _ if stands_for_good => 0.7,
+            Chain::Circle { has_exit: false } => 1.0,
+            Chain::Circle { has_exit: true } => patience,
+            _ if state == State::Blocked || lost_for > 5.0 * patience => patience,
+            _ => 4.0 * patience,
+        };
+        // About a second later, so that the cars in a jam do not all act at once.
+        if still_for > waits && self.whims.random::<f32>() < scene.elapsed {
+            self.try_again(scene);
+        }
+    }
+
+    /// Gets clear, or gives this road up if that has not helped.
+    fn try_again(&mut self, scene: &mut Scene<'_>) {
+        self.progress.tries = self.progress.tries.saturating_add(1);
+        let gives_up = self.progress.tries.is_multiple_of(3) && self.progress.lost_for > scene.profile.patience;
+        let next = self.lane.stops.iter().position(|stop| stop.middle > self.along).filter(|&next| next > 0);
+        match next {
+            Some(next) if gives_up && self.task == Task::Cruise => {
+                self.shun(next);
+                self.turn_round(scene, next);
+            }
+            _ => self.get_clear(scene),
+        }
+    }
+
+    fn shun(&mut self, stop: usize) {
+        self.itinerary.shunned = Some((self.lane.stops[stop - 1].tile, self.lane.stops[stop].tile, SHUN_FOR));
+    }
+
+    /// Picks another way out of the junction ahead, and says whether there was one.
+    fn take_another_exit(&mut self, scene: &mut Scene<'_>) -> bool {
+        let (stops, tile_size) = (&self.lane.stops, scene.town.ground.tiles.tile_size());
+        let is_choice = |stop: &crate::roads::Stop| {
+            (self.along..self.along + 1.5 * tile_size).contains(&stop.middle) && scene.town.nodes.is_junction(stop.tile)
+        };
+        let Some(junction) = stops.iter().position(is_choice).filter(|&at| at > 0 && at + 1 < stops.len()) else {
+            return false;
+        };
+        let (before, count) = (stops[junction + 1].tile, stops.len());
+        self.shun(junction + 1);
+        self.itinerary.cut(&mut self.lane, junction + 1);
+        self.itinerary.extend(&mut self.lane, scene.town, scene.profile, count);
+        self.relay(scene);
+        self.claim.release(self.along);
+        (self.claim.crowded_out_for, self.detour) = (0.0, None);
+        self.lane.stops.get(junction + 1).is_none_or(|stop| stop.tile != before)
+    }
+
+    fn follow_chain(&self, scene: &Scene<'_>) -> Chain {
+        let (mut next, mut has_exit) = (self.signal.waits_for, self.signal.state == State::Yielding);
+        for _ in 0..LONGEST_CHAIN {
+            match next.map(|id| (id, scene.world.signal(id))) {
+                Some((id, _)) if id == scene.me.id => return Chain::Circle { has_exit },
+                Some((_, Some(signal))) if signal.state == State::Braking => return Chain::Person,
+                Some((_, Some(signal))) => {
+                    (next, has_exit) = (signal.waits_for, has_exit || signal.state == State::Yielding)
+                }
+                _ => break,
+            }
+        }
+        Chain::Open
+    }
+}

@@ -1,0 +1,72 @@
+//! When and where slimes come.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use rand::RngExt;
+
+use super::{Job, SlimeDefence};
+use crate::{games::News, sim::Sim};
+
+/// The most slimes that can be waiting, so that a level with huge waves stays within memory.
+const LONGEST_QUEUE: usize = 100_000;
+
+/// A slime that has not come in yet.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    /// Simulated seconds.
+    due: f64,
+    kind: u16,
+    /// What its kind's health and bite are multiplied by.
+    strength: f32,
+    /// In radians from the castle.
+    bearing: f32,
+}
+
+impl SlimeDefence {
+    pub(super) fn bring_waves(&mut self, sim: &mut Sim, news: &mut News) {
+        self.next_wave_in -= sim.clock().dt;
+        if self.next_wave_in <= 0.0 {
+            self.next_wave_in += self.rules.meadow.wave_time;
+            self.wave += 1;
+            self.queue_wave(sim.time());
+            news.say(format!("Wave {}", self.wave));
+        }
+        // Room is kept for everyone whom the player could still buy or let out.
+        let kept = 1 + self.towers.len() + (self.rules.worker.most + self.rules.swordsman.most) as usize;
+        let room = (self.rules.meadow.max_bodies as usize).saturating_sub(kept).max(1);
+        while self.slimes_left() - self.waiting.len() < room
+            && let Some(Arrival { kind, strength, bearing, .. }) =
+                self.waiting.pop_front_if(|next| next.due <= sim.time())
+        {
+            let place = self.castle.centre + Vec2::from_angle(bearing) * self.rules.meadow.spawn_radius;
+            self.add(
+                sim,
+                Job::Slime { kind, strength },
+                self.rules.kinds[usize::from(kind)].1.health * strength,
+                place,
+            );
+        }
+    }
+
+    /// A wave comes from two sides, and its size varies a little.
+    fn queue_wave(&mut self, now: f64) {
+        let sides: [f32; 2] = [(); 2].map(|()| self.rng.random_range(0.0..TAU));
+        let mut wave = Vec::new();
+        for (index, (_, kind)) in (0..).zip(&self.rules.kinds) {
+            let Some(age) = self.wave.checked_sub(kind.from_wave) else { continue };
+            let count = (kind.count + kind.count_step * age as f32) * self.rng.random_range(0.85..1.15)
+                + self.rng.random::<f32>();
+            for _ in 0..(count as usize).min(LONGEST_QUEUE.saturating_sub(self.waiting.len() + wave.len())) {
+                wave.push(Arrival {
+                    due: now + f64::from(self.rng.random::<f32>() * self.rules.meadow.wave_length),
+                    kind: index,
+                    strength: kind.growth.powi(age as i32).min(1e9),
+                    bearing: sides[usize::from(self.rng.random::<bool>())] + self.rng.random_range(-0.6..0.6),
+                });
+            }
+        }
+        wave.sort_by(|a, b| a.due.total_cmp(&b.due));
+        self.waiting.extend(wave);
+    }
+}

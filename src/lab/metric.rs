@@ -1,0 +1,100 @@
+//! What is measured.
+
+use serde::{Serialize, ser::SerializeMap};
+use strum::{EnumCount, VariantArray};
+
+/// One figure about a group of bodies.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumCount,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[allow(missing_docs, reason = "`definition` describes each metric")]
+pub enum Metric {
+    Count,
+    MeanSpeed,
+    CornerSpeed,
+    PeakAcceleration,
+    PeakJerk,
+    LaneDistance,
+    LapTime,
+    Overshoot,
+    TimeToArrive,
+    TimeToSettle,
+    Shake,
+    Overlap,
+    Contacts,
+    PlayerHits,
+    TimeStalled,
+    LongestStall,
+}
+
+impl Metric {
+    /// Its unit and what it means.
+    pub fn definition(self) -> (&'static str, &'static str) {
+        match self {
+            Metric::Count => ("", "Bodies in the group, over the whole run."),
+            Metric::MeanSpeed => ("m/s", "Distance covered over time."),
+            Metric::CornerSpeed => ("m/s", "Mean speed while on a bend of the lane."),
+            Metric::PeakAcceleration => ("m/s²", "The largest change of velocity in one step, over the step's length."),
+            Metric::PeakJerk => ("m/s³", "The largest change of acceleration in one step, over the step's length."),
+            Metric::LaneDistance => ("m", "Mean distance from the middle of the lane, while following one."),
+            Metric::LapTime => ("s", "Mean time from the end of one lap of a looped route to the end of the next."),
+            Metric::Overshoot => ("m", "The furthest that any body went past its stop."),
+            Metric::TimeToArrive => {
+                ("s", "Mean time to park, or to come within half a radius of the stop, of those that did.")
+            }
+            Metric::TimeToSettle => {
+                ("s", "When the last body with a goal dropped below 0.05 m/s for good. Empty if one never did.")
+            }
+            Metric::Shake => ("m/s", "Mean speed in the last second, of bodies that have arrived or are queueing."),
+            Metric::Overlap => ("m", "The deepest overlap with a body or wall. Walkers are sampled once a second."),
+            Metric::Contacts => {
+                ("", "Encounters in which one of the group touched anything. Walkers do not count each other.")
+            }
+            Metric::PlayerHits => ("", "Contacts between the player and a car."),
+            Metric::TimeStalled => ("s", "Time under 0.2 m/s with somewhere to go, per body."),
+            Metric::LongestStall => ("s", "The longest that any car with somewhere to go took to get 15 m further."),
+        }
+    }
+
+    /// Its name with its unit.
+    pub fn label(self) -> String {
+        match self.definition().0 {
+            "" => self.to_string(),
+            unit => format!("{self} ({unit})"),
+        }
+    }
+}
+
+/// A value for each metric that applies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figures<T = f64>([Option<T>; Metric::COUNT]);
+
+impl<T: Copy> Figures<T> {
+    /// Asks `value` for each.
+    pub fn from_fn(mut value: impl FnMut(Metric) -> Option<T>) -> Self {
+        Self(std::array::from_fn(|index| value(Metric::VARIANTS[index])))
+    }
+
+    /// The value of one.
+    pub fn get(&self, metric: Metric) -> Option<T> {
+        self.0[metric as usize]
+    }
+}
+
+impl<T: Copy + Serialize> Serialize for Figures<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        Metric::VARIANTS.iter().try_for_each(|&metric| map.serialize_entry(&metric.to_string(), &self.get(metric)))?;
+        map.end()
+    }
+}

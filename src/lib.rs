@@ -1,0 +1,19 @@
+//! Steering for 2D games.
+
+pub mod drivers;
+pub mod games;
+pub mod keys;
+pub mod lab;
+pub mod level;
+pub mod map;
+pub mod motion;
+pub mod roads;
+pub mod round;
+pub mod sim;
+pub mod steering;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use glam::{IVec2, Vec2};

@@ -1,0 +1,5 @@
+//! The `jaywalk` program.
+
+fn main() -> std::process::ExitCode {
+    jaywalk::cli::main()
+}

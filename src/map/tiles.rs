@@ -1,0 +1,239 @@
+//! The tile grid and the questions that are asked of it.
+
+use glam::{IVec2, Vec2};
+
+use super::TileNames;
+use crate::{
+    keys::{Place, choice_field, settings},
+    steering::Shape,
+};
+
+/// The most tiles along one side of a map.
+pub const MAX_SIDE: usize = 4096;
+
+settings! {
+    /// The `[map]` table.
+    pub struct MapSettings {
+        /// The side of one tile. A road one tile wide has two lanes.
+        tile_size: f32 = 10.0, "m", 0.1..=1000.0;
+        /// One character a tile: `#` building, `.` road, `=` crosswalk, `,` pavement, `"` grass.
+        tiles: Option<String> = None;
+        /// Instead of `tiles`: a Tiled `.tmx` or MovingAI `.map` file, relative to the level.
+        file: Option<String> = None;
+        /// For a Tiled map: the kind of tile that each layer name or tile class stands for.
+        kinds: TileNames = TileNames::default();
+    }
+}
+
+/// What covers one square of the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tile {
+    /// Solid, and blocks sight.
+    Building,
+    /// Carries a node.
+    Road,
+    /// A road with zebra stripes.
+    Crosswalk,
+    /// Open, but not part of the node map.
+    Pavement,
+    /// Like pavement, but green.
+    Grass,
+}
+choice_field!(Tile);
+
+impl Tile {
+    /// Whether traffic drives here.
+    #[inline]
+    pub fn is_road(self) -> bool {
+        matches!(self, Tile::Road | Tile::Crosswalk)
+    }
+}
+
+/// A grid of tiles with wall all round it, or endless open ground.
+///
+/// A tile is named by column and row. Rows run down the screen, while the world is y-up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileMap {
+    size: IVec2,
+    tile_size: f32,
+    tiles: Vec<Tile>,
+}
+
+impl Default for TileMap {
+    /// Open ground, on which a place is in metres.
+    fn default() -> Self {
+        Self { size: IVec2::ZERO, tile_size: 1.0, tiles: Vec::new() }
+    }
+}
+
+impl TileMap {
+    /// A map of `columns` tiles a row, top row first, each `tile_size` metres wide.
+    pub fn new(columns: usize, tiles: Vec<Tile>, tile_size: f32) -> Self {
+        let rows = tiles.len() / columns.max(1);
+        Self { size: IVec2::new(columns as i32, rows as i32), tile_size, tiles }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// The side of a tile, in metres.
+    #[inline]
+    pub fn tile_size(&self) -> f32 {
+        self.tile_size
+    }
+
+    /// Whether this is open ground, with no tiles and no walls.
+    #[inline]
+    pub fn is_open_ground(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// The number of a tile in row order, if it is on the map.
+    #[inline]
+    pub fn index(&self, tile: IVec2) -> Option<usize> {
+        let inside = (tile.x as u32) < self.size.x as u32 && (tile.y as u32) < self.size.y as u32;
+        inside.then(|| (tile.y * self.size.x + tile.x) as usize)
+    }
+
+    /// Every tile's column and row, in row order.
+    pub fn all(&self) -> impl Iterator<Item = IVec2> + use<> {
+        Self::between(IVec2::ZERO, self.size - 1)
+    }
+
+    /// The tiles from `first` to `last`, both included, in row order.
+    pub fn between(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> + Clone {
+        (first.y..last.y + 1).flat_map(move |row| (first.x..last.x + 1).map(move |column| IVec2::new(column, row)))
+    }
+
+    /// What is on a tile.
+    #[inline]
+    pub fn get(&self, tile: IVec2) -> Tile {
+        match self.index(tile) {
+            Some(index) => self.tiles[index],
+            None if self.is_open_ground() => Tile::Grass,
+            None => Tile::Building,
+        }
+    }
+
+    /// A level file's place, in metres.
+    #[inline]
+    pub fn world(&self, place: Place) -> Vec2 {
+        Vec2::new(place.0.x, 0.0 - place.0.y) * self.tile_size
+    }
+
+    /// The middle of a tile, in metres.
+    #[inline]
+    pub fn centre(&self, tile: IVec2) -> Vec2 {
+        self.world(Place(tile.as_vec2()))
+    }
+
+    /// The tile under a point. Points off the map give a tile off the map, but not a far one.
+    #[inline]
+    pub fn tile_at(&self, point: Vec2) -> IVec2 {
+        // Shifted to be positive, so that cutting off the fraction rounds down.
+        let shifted = Vec2::new(point.x, -point.y) / self.tile_size + 1.5;
+        shifted.max(Vec2::ZERO).min(self.size.as_vec2() + 1.0).as_ivec2() - 1
+    }
+
+    /// What is under a point.
+    #[inline]
+    pub fn at(&self, point: Vec2) -> Tile {
+        self.get(self.tile_at(point))
+    }
+
+    /// The top-left and bottom-right tiles of the box that reaches `extent` from `centre`.
+    #[inline]
+    pub fn tiles_under(&self, centre: Vec2, extent: Vec2) -> (IVec2, IVec2) {
+        let to_top_left = Vec2::new(-extent.x, extent.y);
+        (self.tile_at(centre + to_top_left), self.tile_at(centre - to_top_left))
+    }
+
+    /// Calls `visit` with the square of each building tile in the box that reaches `extent` from `centre`.
+    #[inline]
+    pub fn walls_near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(Shape)) {
+        if self.is_open_ground() {
+            return;
+        }
+        let (first, last) = self.tiles_under(centre, extent);
+        for row in first.y..last.y + 1 {
+            for column in first.x..last.x + 1 {
+                let tile = IVec2::new(column, row);
+                if self.get(tile) == Tile::Building {
+                    visit(self.block(tile, tile));
+                }
+            }
+        }
+    }
+
+    /// The rectangle that covers the tiles from `first` to `last`.
+    #[inline]
+    pub fn block(&self, first: IVec2, last: IVec2) -> Shape {
+        let size = (last - first + 1).as_vec2() * self.tile_size;
+        Shape::rectangle(self.centre(first).midpoint(self.centre(last)), Vec2::X, size)
+    }
+
+    /// All walls as few rectangles, with a thick frame round the map.
+    pub fn wall_shapes(&self) -> Vec<Shape> {
+        if self.is_open_ground() {
+            return Vec::new();
+        }
+        let mut uncovered: Vec<_> = self.tiles.iter().map(|&tile| tile == Tile::Building).collect();
+        let mut walls = Vec::new();
+        for first in self.all() {
+            let is_free = |tile| self.index(tile).is_some_and(|index| uncovered[index]);
+            if !is_free(first) {
+                continue;
+            }
+            let mut last = first;
+            while is_free(last + IVec2::X) {
+                last.x += 1;
+            }
+            while (first.x..=last.x).all(|column| is_free(IVec2::new(column, last.y + 1))) {
+                last.y += 1;
+            }
+            Self::between(first, last).filter_map(|tile| self.index(tile)).for_each(|index| uncovered[index] = false);
+            walls.push(self.block(first, last));
+        }
+        let depth = (20.0 / self.tile_size).ceil() as i32;
+        let (low, high) = (IVec2::splat(-depth), self.size - 1 + depth);
+        let frame = [
+            (low, high.with_y(-1)),
+            (low, high.with_x(-1)),
+            (low.with_y(self.size.y), high),
+            (low.with_x(self.size.x), high),
+        ];
+        walls.extend(frame.map(|(first, last)| self.block(first, last)));
+        walls
+    }
+
+    /// Metres from `from` along the unit vector `direction` to the first building, at most `range`.
+    pub fn sight(&self, from: Vec2, direction: Vec2, range: f32) -> f32 {
+        if self.is_open_ground() {
+            return range;
+        }
+        let mut tile = self.tile_at(from);
+        let edges = self.centre(tile) + direction.signum() * self.tile_size / 2.0;
+        let pace = direction.abs().max(Vec2::splat(1e-9)).recip();
+        let (mut next, mut seen) = ((edges - from).abs() * pace, 0.0);
+        while seen < range && self.get(tile) != Tile::Building {
+            seen = next.min_element();
+            if next.x < next.y {
+                tile.x += direction.x.signum() as i32;
+                next.x += self.tile_size * pace.x;
+            } else {
+                tile.y -= direction.y.signum() as i32;
+                next.y += self.tile_size * pace.y;
+            }
+        }
+        seen.min(range)
+    }
+
+    /// Whether no building stands between two points.
+    pub fn in_sight(&self, from: Vec2, to: Vec2) -> bool {
+        let (direction, distance) = (to - from).normalize_and_length();
+        self.sight(from, direction, distance) >= distance
+    }
+}

@@ -1,0 +1,129 @@
+//! The Rapier world behind force mode.
+
+use glam::Vec2;
+use rapier2d::prelude::*;
+
+use super::Chassis;
+use crate::{
+    map::{Ground, fixed_collider},
+    steering::Shape as Outline,
+};
+
+/// Low, so that cars glance off walls and each other rather than sticking.
+const FRICTION: f32 = 0.15;
+
+/// What a body is made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// In kilograms.
+    pub mass: f32,
+    /// The share of its speed that a crash gives back.
+    pub bounce: f32,
+}
+
+/// A Rapier world that can be cloned.
+pub struct Physics {
+    world: PhysicsWorld,
+}
+
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        let from = &self.world;
+        // The pipeline holds only scratch memory.
+        let world = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            physics_pipeline: PhysicsPipeline::new(),
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            multibody_joints: from.multibody_joints.clone(),
+            ccd_solver: from.ccd_solver.clone(),
+        };
+        Self { world }
+    }
+}
+
+impl Physics {
+    /// A world without gravity that holds the walls and obstacles of `ground`.
+    pub fn new(ground: &Ground) -> Self {
+        let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+        world.integration_parameters.num_solver_iterations = 2;
+        for solid in ground.solids() {
+            world.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
+        }
+        Self { world }
+    }
+
+    /// Adds a body: dynamic if it has a material, and otherwise moved with [`carry`](Self::carry).
+    pub fn add(&mut self, chassis: &Chassis, material: Option<Material>) -> RigidBodyHandle {
+        let Chassis { shape, velocity, spin } = *chassis;
+        let body = match material {
+            Some(_) if shape.round => RigidBodyBuilder::dynamic().linvel(velocity).lock_rotations(),
+            Some(_) => RigidBodyBuilder::dynamic().linvel(velocity).angvel(spin),
+            None => RigidBodyBuilder::kinematic_position_based(),
+        };
+        let Material { mass, bounce } = material.unwrap_or(Material { mass: 1.0, bounce: 0.0 });
+        let collider = fixed_collider(&Outline { centre: Vec2::ZERO, axis: Vec2::X, ..shape })
+            .mass(mass)
+            .friction(if shape.round { 0.0 } else { FRICTION })
+            .restitution(bounce)
+            .restitution_combine_rule(CoefficientCombineRule::Max);
+        self.world.insert(body.pose(pose_of(&shape)), collider).0
+    }
+
+    /// How many colliders it holds, walls included.
+    pub fn colliders(&self) -> usize {
+        self.world.colliders.len()
+    }
+
+    /// Takes a body out.
+    pub fn remove(&mut self, handle: RigidBodyHandle) {
+        self.world.remove_body(handle);
+    }
+
+    /// Sets the force (N) and torque (N m) on a dynamic body, until they are set again.
+    #[inline]
+    pub fn push(&mut self, handle: RigidBodyHandle, force: Vec2, torque: f32) {
+        let is_idle = force == Vec2::ZERO && torque == 0.0;
+        let known = &self.world.bodies[handle];
+        // Touching a body marks it as changed, which costs time and keeps it awake.
+        if !(is_idle && known.user_force() == Vec2::ZERO && known.user_torque() == 0.0) {
+            let body = &mut self.world.bodies[handle];
+            body.reset_forces(false);
+            body.reset_torques(false);
+            body.add_force(force, true);
+            body.add_torque(torque, true);
+        }
+    }
+
+    /// Says where a kinematic body will be after the next step.
+    pub fn carry(&mut self, handle: RigidBodyHandle, shape: &Outline) {
+        self.world.bodies[handle].set_next_kinematic_position(pose_of(shape));
+    }
+
+    /// Moves everything on by `dt` seconds.
+    pub fn step(&mut self, dt: f32) {
+        self.world.integration_parameters.dt = dt;
+        self.world.step();
+        debug_assert!(self.world.quarantine().is_empty(), "a body stopped being finite");
+    }
+
+    /// Copies a body's place and motion into `chassis`.
+    #[inline]
+    pub fn read(&self, handle: RigidBodyHandle, chassis: &mut Chassis) {
+        let body = &self.world.bodies[handle];
+        let pose = body.position();
+        (chassis.shape.centre, chassis.velocity, chassis.spin) = (pose.translation, body.linvel(), body.angvel());
+        if !chassis.shape.round {
+            chassis.shape.axis = Vec2::new(pose.rotation.re, pose.rotation.im);
+        }
+    }
+}
+
+fn pose_of(shape: &Outline) -> Pose {
+    Pose::from_parts(shape.centre, Rotation::from_cos_sin_unchecked(shape.axis.x, shape.axis.y))
+}

@@ -1,0 +1,57 @@
+//! Which way a wandering car goes next.
+
+use glam::IVec2;
+use rand::{Rng, RngExt};
+
+use super::NodeMap;
+
+impl NodeMap {
+    /// A random step onward for a car that came onto `tile` by `came`, among those that `allowed`
+    /// accepts. It never turns back, so there is none at a dead end.
+    ///
+    /// On streets every way is as likely as any other. On wide roads and squares, where every
+    /// tile has eight, cars favour those that a driver would take.
+    pub fn wander(
+        &self,
+        tile: IVec2,
+        came: IVec2,
+        allowed: impl Fn(IVec2) -> bool,
+        rng: &mut impl Rng,
+    ) -> Option<IVec2> {
+        let mut options = [(IVec2::ZERO, 0.0); 8];
+        let (mut count, mut total) = (0, 0.0);
+        for step in self.steps(tile).filter(|&step| step != -came && allowed(step)) {
+            total += self.appeal(tile, came, step);
+            options[count] = (step, total);
+            count += 1;
+        }
+        // No number is drawn where there is no choice, so a car's turns do not depend on the length of streets.
+        let drawn = if count > 1 { rng.random::<f32>() * total } else { 0.0 };
+        options[..count].iter().find(|option| drawn <= option.1).map(|option| option.0)
+    }
+
+    fn appeal(&self, tile: IVec2, came: IVec2, step: IVec2) -> f32 {
+        if !self.is_wide(tile) {
+            return 1.0;
+        }
+        let next = tile + step;
+        let runs_on =
+            !self.is_wide(next) || self.has_link(next, step) && (step == came || self.has_link(next + step, step));
+        let factors = [
+            (step == came, 3.0),
+            (step.dot(came) < 0, 1e-6),
+            (step.x != 0 && step.y != 0, 0.01),
+            (!runs_on, 0.01),
+            (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.001),
+        ];
+        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product()
+    }
+
+    /// Whether this link runs along the left edge of a wide road, where oncoming traffic belongs.
+    pub fn is_wrong_side(&self, tile: IVec2, step: IVec2) -> bool {
+        // Rows run downwards, so this is the right-hand side.
+        let right = step.perp();
+        let runs_beside = |side| self.has_link(tile, side) && self.has_link(tile + side, step);
+        runs_beside(right) && !runs_beside(-right)
+    }
+}

@@ -1,0 +1,116 @@
+//! A simulation plus its game: what gets stepped, cloned, hashed and recorded.
+//!
+//! ```
+//! use jaywalk::{level::Level, round::{Input, Round}};
+//! let mut round = Round::new(Level::load("crosswalk")?, 7);
+//! let mut snapshot = round.clone();
+//! for _ in 0..60 {
+//!     round.step(&Input::default());
+//!     snapshot.step(&Input::default());
+//! }
+//! assert_eq!(round.state_hash(), snapshot.state_hash());
+//! # Ok::<(), jaywalk::keys::Report>(())
+//! ```
+
+mod input;
+mod recording;
+mod timeline;
+
+pub use input::{Action, Input};
+pub use recording::{Divergence, Recording};
+pub use timeline::Timeline;
+
+use std::sync::Arc;
+
+use crate::{
+    games::{Game, News},
+    level::Level,
+    sim::Sim,
+};
+
+/// One playing of a level. It is a plain value: a clone is a snapshot.
+#[derive(Clone)]
+pub struct Round {
+    level: Arc<Level>,
+    sim: Sim,
+    game: Game,
+    news: News,
+}
+
+impl Round {
+    /// The level at its start.
+    pub fn new(level: impl Into<Arc<Level>>, seed: u64) -> Self {
+        let level = level.into();
+        let mut sim = Sim::new(&level.setup, seed);
+        Self { game: Game::new(&level.rules, &mut sim), level, sim, news: News::default() }
+    }
+
+    /// Takes one fixed step: input, then the simulation, then the rules.
+    pub fn step(&mut self, input: &Input) {
+        self.news.age(self.sim.clock().dt);
+        for action in &input.actions {
+            if let Err(refusal) = self.act(action) {
+                self.news.say(refusal);
+            }
+        }
+        self.sim.step(input.keys.filter(|_| !self.game.is_over()));
+        self.game.rule(&mut self.sim, &mut self.news);
+    }
+
+    /// Does something between steps. The error says why not, for the player to read.
+    pub fn act(&mut self, action: &Action) -> Result<(), &'static str> {
+        match (action, &mut self.game) {
+            (Action::Door, _) => return self.sim.use_door(),
+            (&Action::Buy(item), Game::Slimes(game)) if !game.is_over() => return game.buy(item, &mut self.sim),
+            (&Action::Home(home), Game::Slimes(game)) => game.home = home,
+            (Action::Buy(_) | Action::Home(_), _) => {}
+            (&Action::Mode(mode), _) => self.sim.set_mode(mode),
+            (&Action::Drag(id, place), _) => self.sim.drag(id, input::checked(place)),
+            (&Action::Target(place), _) => {
+                let count = self.level.setup.crowds.iter().map(|crowd| crowd.count()).sum();
+                self.sim.walkers_mut()[..count]
+                    .iter_mut()
+                    .for_each(|walker| walker.target = Some(input::checked(place)));
+            }
+            (Action::Retune(source), game) => {
+                let level = self.level.revised((**source).clone()).map_err(|_| "The changed level has an error")?;
+                self.sim.retune(&level.setup);
+                game.retune(&level.rules, &mut self.sim);
+                if self.level.can_become(&level) {
+                    self.level = Arc::new(level);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A hash of the exact state of every body, and of the score.
+    pub fn state_hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&self.game.score().unwrap_or(0).to_le_bytes(), self.sim.state_hash())
+    }
+
+    /// The level being played.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The bodies and their town.
+    pub fn sim(&self) -> &Sim {
+        &self.sim
+    }
+
+    /// The game's state.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What the game has to tell the player.
+    pub fn news(&self) -> &News {
+        &self.news
+    }
+
+    /// Steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.sim.clock().step
+    }
+}

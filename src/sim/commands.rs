@@ -1,0 +1,88 @@
+//! Changes from outside the step: by games, and by someone experimenting in the window.
+
+use glam::Vec2;
+
+use super::{Group, Setup, Sim, Walker};
+use crate::{
+    motion::{Mode, hold_off_solids},
+    steering::Shape,
+};
+
+impl Sim {
+    /// Switches every body to `mode`, where it is.
+    pub fn set_mode(&mut self, mode: Mode) {
+        self.bodies.iter_mut().for_each(|body| (body.mode, body.chassis.spin) = (mode, 0.0));
+        self.crowd.groups.iter_mut().for_each(|group| group.mode = mode);
+        self.rebuild_physics();
+    }
+
+    /// Gives the cars, where they are, the profiles that `setup` has under the same names.
+    pub fn retune(&mut self, setup: &Setup) {
+        let mut is_rebuilt = false;
+        for (name, profile) in &mut self.profiles {
+            let Some((_, new)) = setup.profiles.iter().find(|new| new.0 == *name) else { continue };
+            is_rebuilt |= (profile.size(), profile.mass, profile.bounce) != (new.size(), new.mass, new.bounce);
+            profile.clone_from(new);
+        }
+        if is_rebuilt {
+            for body in self.bodies.iter_mut().filter(|body| !body.is_on_foot()) {
+                body.chassis.shape.half = self.profiles[body.profile].1.size() / 2.0;
+            }
+            self.rebuild_physics();
+            self.index_bodies();
+        }
+    }
+
+    /// Pulls a car or the player to `place`, as far as the walls allow.
+    pub fn drag(&mut self, id: u32, place: Vec2) {
+        let Some(body) = self.bodies.get_mut(id as usize) else { return };
+        let chassis = &mut body.chassis;
+        chassis.shape.centre =
+            hold_off_solids(&Shape { centre: place, ..chassis.shape }, chassis.shape.centre, &self.town.ground, true);
+        (chassis.velocity, chassis.spin) = (Vec2::ZERO, 0.0);
+        self.physics.iter_mut().for_each(|physics| physics.remove(body.handle));
+        self.add_to_physics(id as usize);
+        self.drivers.get_mut(id as usize).into_iter().for_each(|driver| driver.leave_lane());
+        self.index_bodies();
+    }
+
+    /// The walkers, to give them new targets. In force mode Rapier has the last word on where they are.
+    pub fn walkers_mut(&mut self) -> &mut [Walker] {
+        &mut self.crowd.walkers
+    }
+
+    /// Adds a group with no walkers yet, and returns its index.
+    pub fn add_group(&mut self, group: Group) -> u16 {
+        let needs_physics = group.mode == Mode::Force && self.physics.is_none();
+        self.crowd.groups.push(group);
+        if needs_physics {
+            self.rebuild_physics();
+        }
+        self.crowd.groups.len() as u16 - 1
+    }
+
+    /// Changes a group's size and speed, but not its mode.
+    pub fn retune_group(&mut self, index: u16, group: Group) {
+        let known = &mut self.crowd.groups[usize::from(index)];
+        let is_resized = known.radius != group.radius;
+        *known = Group { mode: known.mode, ..group };
+        if is_resized {
+            self.rebuild_physics();
+        }
+    }
+
+    /// Adds a standing walker after all the others.
+    pub fn add_walker(&mut self, group: u16, position: Vec2) {
+        self.crowd.add(group, position);
+        self.add_walker_to_physics(self.crowd.walkers.len() - 1);
+    }
+
+    /// Takes out the walker at this index. Those after it move up.
+    pub fn remove_walker(&mut self, index: usize) {
+        self.crowd.walkers.remove(index);
+        if let Some(physics) = &mut self.physics {
+            physics.remove(self.crowd.handles.remove(index));
+        }
+        self.index_bodies();
+    }
+}

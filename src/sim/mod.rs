@@ -1,0 +1,236 @@
+//! The fixed step: bodies, events and the state hash.
+//!
+//! A [`Sim`] is a plain value. Cloning it is a snapshot, and a clone stepped with the same input
+//! stays identical to the bit.
+
+mod body;
+mod commands;
+mod contacts;
+mod crowd;
+mod movement;
+mod placement;
+mod player;
+mod sensing;
+mod setup;
+
+pub use body::{Body, Role};
+pub use contacts::Contact;
+pub use crowd::{Crowd, Group, Walker};
+pub use placement::lane_slots;
+pub use player::{Keys, PERSON_RADIUS};
+pub use setup::{
+    CarSettings, CarSetup, CrowdSettings, CrowdSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup,
+};
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::{
+    drivers::{Clock, Driver, Errand, Profile, Scratch, Signal},
+    motion::{Mode, Physics},
+    roads::Town,
+    steering::{Circle, NeighbourGrid, Separator, Shape},
+};
+
+/// Something that happened in the last step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A car or the player began to touch something.
+    Contact(Contact),
+    /// This car finished a lap of its looped route.
+    Lap(u32),
+}
+
+/// Everything that moves, and the town that it moves in.
+///
+/// Ids count up through the cars, the player, the van that the player may leave, and the walkers.
+#[derive(Clone)]
+pub struct Sim {
+    town: Arc<Town>,
+    profiles: Vec<(String, Profile)>,
+    seed: u64,
+    rate: u32,
+    steps: u64,
+    /// Indexed by id.
+    bodies: Vec<Body>,
+    /// One for each car and one for the player, by id.
+    drivers: Vec<Driver>,
+    signals: Vec<Signal>,
+    player: Option<player::Player>,
+    crowd: Crowd,
+    /// There only while some body is in force mode.
+    physics: Option<Physics>,
+    touching: Vec<Contact>,
+    events: Vec<Event>,
+    body_grid: NeighbourGrid,
+    walker_grid: NeighbourGrid,
+    work: Workspace,
+}
+
+/// Memory that a step reuses. It holds no state, so snapshots leave it out.
+#[derive(Default)]
+struct Workspace {
+    thinking: Scratch,
+    separator: Separator,
+    circles: Vec<Circle>,
+    headings: Vec<Vec2>,
+    touching: Vec<Contact>,
+}
+
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Sim {
+    /// Puts every body at its start.
+    pub fn new(setup: &Setup, seed: u64) -> Self {
+        let mut sim = Self {
+            town: setup.town.clone(),
+            profiles: setup.profiles.clone(),
+            seed,
+            rate: setup.rate,
+            steps: 0,
+            bodies: Vec::new(),
+            drivers: Vec::new(),
+            signals: Vec::new(),
+            player: None,
+            crowd: Crowd::default(),
+            physics: None,
+            touching: Vec::new(),
+            events: Vec::new(),
+            body_grid: NeighbourGrid::default(),
+            walker_grid: NeighbourGrid::default(),
+            work: Workspace::default(),
+        };
+        for car in setup.cars.iter().cloned().chain(placement::place_traffic(setup, seed)) {
+            let shape = setup.outline(&car);
+            sim.add_driven(Body::new(Role::Car, car.profile, car.mode, shape, shape.axis * car.speed), car.errand);
+        }
+        if let Some(player) = &setup.player {
+            sim.add_player(player, setup);
+        }
+        sim.crowd = Crowd::new(
+            setup,
+            seed,
+            sim.bodies.len() as u32 + u32::from(setup.player.as_ref().is_some_and(|player| !player.on_foot)),
+        );
+        sim.rebuild_physics();
+        sim.index_bodies();
+        sim
+    }
+
+    fn add_driven(&mut self, body: Body, errand: Errand) {
+        self.drivers.push(Driver::new(self.seed, self.bodies.len() as u32, errand));
+        self.signals.push(Signal::default());
+        self.bodies.push(body);
+    }
+
+    /// Takes one step: sense, decide, move, then find the contacts. With no `keys`, the player follows its route.
+    pub fn step(&mut self, keys: Option<Keys>) {
+        self.events.clear();
+        self.read_keys(keys);
+        self.decide();
+        self.move_bodies();
+        self.index_bodies();
+        self.find_contacts();
+        self.steps += 1;
+    }
+
+    /// A hash of the exact place and motion of every body.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        let mut feed = |numbers: &[f32]| numbers.iter().for_each(|number| hasher.update(&number.to_le_bytes()));
+        for body in &self.bodies {
+            let (Shape { centre, axis, .. }, velocity) = (body.chassis.shape, body.chassis.velocity);
+            feed(&[centre.x, centre.y, axis.x, axis.y, velocity.x, velocity.y, body.chassis.spin]);
+        }
+        for Walker { position, velocity, .. } in self.crowd.walkers() {
+            feed(&[position.x, position.y, velocity.x, velocity.y]);
+        }
+        hasher.digest()
+    }
+
+    /// The tiles, obstacles and node map.
+    pub fn town(&self) -> &Arc<Town> {
+        &self.town
+    }
+
+    /// The profiles with their names; [`Body::profile`] indexes them.
+    pub fn profiles(&self) -> &[(String, Profile)] {
+        &self.profiles
+    }
+
+    /// The profile of a body.
+    #[inline]
+    pub fn profile_of(&self, body: &Body) -> &Profile {
+        &self.profiles[body.profile].1
+    }
+
+    /// The cars, the player and its empty van, by id.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The driver of the body with this id, if it has one.
+    pub fn driver(&self, id: u32) -> Option<&Driver> {
+        self.drivers.get(id as usize)
+    }
+
+    /// The walkers.
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Every contact that is going on.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.touching
+    }
+
+    /// How many colliders Rapier holds: none unless some body is in force mode.
+    pub fn rapier_colliders(&self) -> usize {
+        self.physics.as_ref().map_or(0, Physics::colliders)
+    }
+
+    /// The seed of every random choice.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Steps taken, and their length.
+    #[inline]
+    pub fn clock(&self) -> Clock {
+        Clock { step: self.steps, dt: 1.0 / self.rate as f32 }
+    }
+
+    /// Steps in a second.
+    pub fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    /// Simulated seconds so far.
+    pub fn time(&self) -> f64 {
+        self.steps as f64 / f64::from(self.rate)
+    }
+
+    /// The mode of every body, or `None` if they differ or there are none.
+    pub fn mode(&self) -> Option<Mode> {
+        let mut modes =
+            self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups().iter().map(|group| group.mode));
+        modes.next().filter(|&first| modes.all(|mode| mode == first))
+    }
+
+    /// Calls `visit` with the id of each car or player that may be in the box that reaches `extent` from `centre`.
+    #[inline]
+    pub fn bodies_near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(u32)) {
+        self.body_grid.near(centre, extent, |id| visit(id as u32));
+    }
+}

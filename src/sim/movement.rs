@@ -1,0 +1,267 @@
+//! Carrying out every intent: first the bodies that Rapier moves, then the rest.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::{Body, Sim, Walker, Workspace, crowd::force_on_foot};
+use crate::{
+    motion::{Chassis, Effort, Material, Mode, Physics, hold_off_solids, roll},
+    steering::{Agent, Circle, Crowding, DEFAULT_STIFFNESS, Shape, WalkOptions},
+};
+
+/// The weight of the player on foot, in kilograms.
+const PERSON_MASS: f32 = 80.0;
+/// The longest Rapier step in seconds, and the most of them in one step.
+const LONGEST_SUBSTEP: f32 = 1.0 / 45.0;
+const MOST_SUBSTEPS: f32 = 64.0;
+/// Rigid balls never overlap, so in force mode walkers feel crowded at this multiple of their radius.
+const PERSONAL_SPACE: f32 = 1.1;
+/// Walkers per task. Fewer than two tasks' worth are not shared between threads.
+const WALKERS_PER_TASK: usize = 4096;
+
+/// Calls `work` with each walker and its entry in `beside`, on all threads if there are enough.
+fn each_walker<T: Send>(walkers: &mut [Walker], beside: &mut [T], work: impl Fn(usize, &mut Walker, &mut T) + Sync) {
+    let task = |(task, (walkers, beside)): (usize, (&mut [Walker], &mut [T]))| {
+        walkers
+            .iter_mut()
+            .zip(beside)
+            .zip(task * WALKERS_PER_TASK..)
+            .for_each(|((walker, entry), index)| work(index, walker, entry));
+    };
+    if walkers.len() < 2 * WALKERS_PER_TASK {
+        task((0, (walkers, beside)));
+    } else {
+        walkers
+            .par_chunks_mut(WALKERS_PER_TASK)
+            .zip(beside.par_chunks_mut(WALKERS_PER_TASK))
+            .enumerate()
+            .for_each(task);
+    }
+}
+
+impl Sim {
+    /// Makes a Rapier world that matches the bodies as they are, if any of them needs one.
+    pub(super) fn rebuild_physics(&mut self) {
+        let modes = || self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups.iter().map(|group| group.mode));
+        self.physics = modes().any(|mode| mode == Mode::Force).then(|| Physics::new(&self.town.ground));
+        self.crowd.handles.clear();
+        (0..self.bodies.len()).for_each(|id| self.add_to_physics(id));
+        (0..self.crowd.walkers.len()).for_each(|index| self.add_walker_to_physics(index));
+    }
+
+    pub(super) fn add_to_physics(&mut self, id: usize) {
+        let (Some(physics), body) = (&mut self.physics, &mut self.bodies[id]) else { return };
+        let profile = &self.profiles[body.profile].1;
+        let material = if body.is_on_foot() {
+            Material { mass: PERSON_MASS, bounce: 0.0 }
+        } else {
+            Material { mass: profile.mass, bounce: profile.bounce }
+        };
+        body.handle = physics.add(&body.chassis, (body.mode == Mode::Force).then_some(material));
+    }
+
+    pub(super) fn add_walker_to_physics(&mut self, index: usize) {
+        let (Some(physics), walker) = (&mut self.physics, &self.crowd.walkers[index]) else { return };
+        let group = self.crowd.group_of(walker);
+        let chassis =
+            Chassis { shape: Shape::circle(walker.position, group.radius), velocity: walker.velocity, spin: 0.0 };
+        let handle =
+            physics.add(&chassis, (group.mode == Mode::Force).then_some(Material { mass: group.mass, bounce: 0.0 }));
+        self.crowd.handles.push(handle);
+    }
+
+    pub(super) fn move_bodies(&mut self) {
+        self.bodies.iter_mut().for_each(|body| body.last_velocity = body.chassis.velocity);
+        if self.bodies.iter().any(|body| body.mode != Mode::Force) || !self.crowd.walkers.is_empty() {
+            self.move_kinematically();
+        }
+        if let Some(mut physics) = self.physics.take() {
+            self.move_by_force(&mut physics);
+            self.physics = Some(physics);
+        }
+        if let Some(player) = &self.player {
+            let Body { chassis, intent, .. } = &mut self.bodies[player.id as usize];
+            if chassis.shape.round && intent.speed > 0.0 {
+                chassis.shape.axis = (intent.target - chassis.shape.centre).normalize_or(chassis.shape.axis);
+            }
+        }
+    }
+
+    /// Two fast bodies are never swept against each other, so none may move far in one Rapier step.
+    fn substeps(&self) -> u8 {
+        let cars = self.bodies.iter().map(|body| {
+            body.chassis.velocity.length_squared() / body.chassis.shape.half.min_element().max(0.6).powi(2)
+        });
+        let walkers = self.crowd.groups.iter().map(|group| (group.speed / group.radius).powi(2) / 4.0);
+        let half_widths_a_second = cars.chain(walkers).fold(0.0, f32::max).sqrt();
+        (self.clock().dt * (2.0 * half_widths_a_second).max(1.0 / LONGEST_SUBSTEP)).ceil().clamp(1.0, MOST_SUBSTEPS)
+            as u8
+    }
+
+    fn move_by_force(&mut self, physics: &mut Physics) {
+        let substeps = self.substeps();
+        let dt = self.clock().dt / f32::from(substeps);
+        let by_hand = self.player.as_ref().and_then(|player| Some((player.id as usize, player.pedals?)));
+        for left in (0..substeps).rev() {
+            // Kinematic bodies have taken their whole step already, and are shown on their way there.
+            let on_the_way = |shape: Shape, velocity: Vec2| Shape {
+                centre: shape.centre - velocity * dt * f32::from(left),
+                ..shape
+            };
+            for (id, body) in self.bodies.iter_mut().enumerate() {
+                let (chassis, profile) = (&body.chassis, &self.profiles[body.profile].1);
+                if body.mode != Mode::Force {
+                    physics.carry(body.handle, &on_the_way(chassis.shape, chassis.velocity));
+                    continue;
+                }
+                body.effort = match by_hand {
+                    _ if body.is_on_foot() => {
+                        let agent = Agent {
+                            position: body.position(),
+                            velocity: chassis.velocity,
+                            max_speed: body.intent.speed,
+                        };
+                        let options = WalkOptions {
+                            speed: self.player.as_ref().map_or(0.0, |player| player.walk_speed),
+                            ..WalkOptions::default()
+                        };
+                        let force = force_on_foot(&agent, body.intent.target, options, PERSON_MASS, dt);
+                        Effort { force, torque: 0.0, wanted: force }
+                    }
+                    Some((player, pedals)) if player == id && body.state != crate::drivers::State::Parked => {
+                        chassis.effort_by_hand(&pedals, profile, dt)
+                    }
+                    _ => chassis.effort(&body.intent, profile, dt),
+                };
+                physics.push(body.handle, body.effort.force, body.effort.torque);
+            }
+            for (walker, &handle) in self.crowd.walkers.iter().zip(&self.crowd.handles) {
+                match self.crowd.group_of(walker) {
+                    group if group.mode == Mode::Force => physics.push(handle, walker.force(group, dt), 0.0),
+                    group => physics
+                        .carry(handle, &on_the_way(Shape::circle(walker.position, group.radius), walker.velocity)),
+                }
+            }
+            physics.step(dt);
+            self.read_back(physics);
+        }
+    }
+
+    fn read_back(&mut self, physics: &Physics) {
+        self.bodies
+            .iter_mut()
+            .filter(|body| body.mode == Mode::Force)
+            .for_each(|body| physics.read(body.handle, &mut body.chassis));
+        for (walker, &handle) in self.crowd.walkers.iter_mut().zip(&self.crowd.handles) {
+            let group = &self.crowd.groups[usize::from(walker.group)];
+            if group.mode == Mode::Force {
+                let mut chassis = Chassis { shape: Shape::circle(Vec2::ZERO, 0.0), velocity: Vec2::ZERO, spin: 0.0 };
+                physics.read(handle, &mut chassis);
+                (walker.position, walker.velocity) = (chassis.shape.centre, chassis.velocity);
+                walker.note_state(walker.way_left() < group.radius / 4.0);
+            }
+        }
+    }
+
+    /// Everybody walks, then there is one separation, and then the walls have their say.
+    fn move_kinematically(&mut self) {
+        let (dt, ground, groups) = (self.clock().dt, &self.town.ground, &self.crowd.groups);
+        let (Workspace { separator, circles, headings, .. }, walkers) = (&mut self.work, &mut self.crowd.walkers);
+        let group_of = |walker: &Walker| &groups[usize::from(walker.group)];
+
+        // Until the end of this function, `velocity` holds where a moved body came from.
+        circles.resize(walkers.len(), Circle::new(Vec2::ZERO, 0.0));
+        each_walker(walkers, circles, |_, walker, circle| {
+            let group = group_of(walker);
+            if group.mode != Mode::Force {
+                walker.velocity = walker.position;
+                walker.walk(group, dt);
+            }
+            *circle = match group.mode {
+                Mode::Kinematic => Circle::new(walker.position, group.radius),
+                Mode::Force if group.give_way => Circle::new(walker.position, group.radius * PERSONAL_SPACE),
+                Mode::Force => Circle::fixed(walker.position, group.radius),
+                Mode::Naive => Circle::fixed(walker.position, 0.0),
+            };
+        });
+        let gives_way = groups.iter().any(|group| group.give_way);
+        headings.resize(if gives_way { walkers.len() } else { 0 }, Vec2::ZERO);
+        each_walker(walkers, headings, |_, walker, heading| {
+            *heading = if group_of(walker).give_way { walker.heading() } else { Vec2::ZERO }
+        });
+        for body in &mut self.bodies {
+            let chassis = &mut body.chassis;
+            if body.mode != Mode::Force {
+                let rolled = roll(&chassis.shape, &body.intent, body.mode, dt);
+                *chassis = Chassis {
+                    shape: rolled,
+                    velocity: chassis.shape.centre,
+                    spin: chassis.shape.axis.perp_dot(rolled.axis) / dt,
+                };
+            }
+            if body.mode != Mode::Naive {
+                let (centres, radius) = chassis.shape.circles();
+                circles.extend(centres.map(|position| Circle { position, radius, fixed: body.mode == Mode::Force }));
+            }
+        }
+        circles.extend(
+            ground
+                .obstacles()
+                .iter()
+                .filter(|shape| shape.round)
+                .map(|shape| Circle::fixed(shape.centre, shape.half.x)),
+        );
+
+        let pushes = separator.pushes(circles, headings, dt, DEFAULT_STIFFNESS);
+        let mut rest = pushes[walkers.len()..].iter();
+        for Body { chassis, mode, effort, .. } in &mut self.bodies {
+            if *mode != Mode::Naive {
+                // The pushes between one car's own circles cancel.
+                chassis.shape.centre +=
+                    rest.by_ref().take(chassis.shape.circles().0.len()).map(|push| push.shift).sum::<Vec2>();
+            }
+            if *mode != Mode::Force {
+                chassis.shape.centre = hold_off_solids(&chassis.shape, chassis.velocity, ground, true);
+                (chassis.velocity, *effort) = ((chassis.shape.centre - chassis.velocity) / dt, Effort::default());
+            }
+        }
+        let has_walls = !ground.tiles.is_open_ground() || ground.obstacles().iter().any(|shape| !shape.round);
+        each_walker(walkers, circles, |index, walker, _| {
+            let group = group_of(walker);
+            walker.crowding = pushes[index].crowding;
+            if group.mode != Mode::Force {
+                walker.position += pushes[index].shift;
+                if has_walls {
+                    walker.position =
+                        hold_off_solids(&Shape::circle(walker.position, group.radius), walker.velocity, ground, false);
+                }
+                walker.velocity = (walker.position - walker.velocity) / dt;
+            }
+        });
+        if gives_way && walkers.iter().any(|walker| walker.target != walkers[0].target) {
+            self.step_round_oncoming();
+        }
+    }
+
+    /// A walker that presses on someone bound elsewhere, who is not going its way, steps to its
+    /// right. So does the other, which is how they get past.
+    fn step_round_oncoming(&mut self) {
+        let (grid, circles, walkers) = (self.work.separator.grid(), &self.work.circles, &mut self.crowd.walkers);
+        let straight =
+            |walker: &Walker| (walker.target.unwrap_or(walker.position) - walker.position).normalize_or_zero();
+        for index in 0..walkers.len() {
+            let (me, mut meets) = (&walkers[index], false);
+            if me.sidesteps || me.crowding != Crowding::default() {
+                let (mine, circle) = (straight(me), circles[index]);
+                grid.near(circle.position, Vec2::splat(circle.radius), |other| {
+                    let Some(them) = walkers.get(other).filter(|them| them.target != me.target) else { return };
+                    let (towards, distance) = (circles[other].position - circle.position).normalize_and_length();
+                    meets |= distance < circle.radius + circles[other].radius
+                        && towards.dot(mine) > 0.3
+                        && straight(them).dot(mine) < 0.3;
+                });
+            }
+            walkers[index].sidesteps = meets;
+        }
+    }
+}

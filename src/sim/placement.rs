@@ -1,0 +1,75 @@
+//! Where random traffic starts.
+
+use glam::{IVec2, Vec2};
+use rand::seq::SliceRandom;
+
+use super::{CarSetup, Setup};
+use crate::{
+    drivers::{Errand, random_stream},
+    map::{Ground, TileMap},
+    steering::Shape,
+};
+
+/// Metres kept between cars at the start, and round the player.
+const CAR_GAP: f32 = 0.8;
+const PLAYER_GAP: f32 = 10.0;
+
+/// Places in lanes at which the largest car of the traffic fits, clear of each other and of all
+/// else: first those on plain road, then those at junctions and corners. They do not depend on
+/// the seed, so a level that fits once always fits.
+pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
+    let (town, tiles) = (&setup.town, &setup.town.ground.tiles);
+    let size = setup.traffic.iter().map(|traffic| setup.profiles[traffic.profile].1.size()).fold(Vec2::ZERO, Vec2::max);
+    let mut slots = [Vec::new(), Vec::new()];
+    if size == Vec2::ZERO {
+        return slots;
+    }
+    let cars = setup.cars.iter().map(|car| setup.outline(car).grown(CAR_GAP));
+    let player = setup.player.iter().map(|player| Shape::circle(player.car.position, PLAYER_GAP));
+    let taken = Ground::new(TileMap::default(), cars.chain(player).collect());
+
+    let (tile_size, pitch) = (tiles.tile_size(), size.x + CAR_GAP);
+    let (per_tile, tiles_per_car) = (((tile_size / pitch) as u8).max(1), (pitch.max(size.y) / tile_size).ceil() as i32);
+    let has_two_lanes = size.y < tile_size / 2.0 && tiles_per_car == 1;
+    let mut covered = vec![false; tiles.size().element_product() as usize];
+    for (index, tile) in tiles.all().enumerate() {
+        let links = |axis: IVec2| [axis, -axis].into_iter().filter(|&step| town.nodes.has_link(tile, step)).count();
+        let axis = if links(IVec2::Y) > links(IVec2::X) { IVec2::Y } else { IVec2::X };
+        if covered[index] || links(axis) == 0 {
+            continue;
+        }
+        let is_plain = links(axis) == 2 && !town.nodes.is_junction(tile);
+        let ways = [axis, -axis].into_iter().filter(|&step| town.nodes.has_link(tile, step));
+        for step in ways.take(if has_two_lanes { 2 } else { 1 }) {
+            let (middle, direction) = town.lane_at(tile, step);
+            let in_row = if is_plain { per_tile } else { 1 };
+            for place in 0..in_row {
+                let shift = ((f32::from(place) + 0.5) / f32::from(in_row) - 0.5) * tile_size;
+                let slot = Shape::rectangle(middle + direction * shift, direction, size);
+                if town.ground.nearest_solid(&slot, 0.1).is_none() && taken.nearest_solid(&slot, 0.0).is_none() {
+                    slots[usize::from(!is_plain)].push(slot);
+                    let reach = IVec2::splat(if tiles_per_car > 1 { tiles_per_car } else { 0 });
+                    let near = TileMap::between((tile - reach).max(IVec2::ZERO), (tile + reach).min(tiles.size() - 1));
+                    near.filter_map(|near| tiles.index(near)).for_each(|near| covered[near] = true);
+                }
+            }
+        }
+    }
+    slots
+}
+
+/// The cars of every `[[traffic]]` table, in order, as many as fit.
+pub(super) fn place_traffic(setup: &Setup, seed: u64) -> impl Iterator<Item = CarSetup> + '_ {
+    let (mut slots, mut rng) = (lane_slots(setup), random_stream(seed, "placement", 0));
+    slots.iter_mut().for_each(|tier| tier.shuffle(&mut rng));
+    let wanted = setup.traffic.iter().flat_map(|traffic| std::iter::repeat_n(traffic, traffic.count as usize));
+    let wandering = Errand::default();
+    wanted.zip(slots.into_iter().flatten()).map(move |(traffic, slot)| CarSetup {
+        profile: traffic.profile,
+        mode: traffic.mode,
+        position: slot.centre,
+        axis: slot.axis,
+        speed: 0.0,
+        errand: wandering.clone(),
+    })
+}

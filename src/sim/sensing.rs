@@ -1,0 +1,122 @@
+//! Letting every driver look and decide.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::{Body, Crowd, Event, Sim};
+use crate::{
+    drivers::{Driver, Scratch, Seen, Signal, Sort, Surroundings},
+    roads::Town,
+    steering::{Circle, NeighbourGrid, Shape},
+};
+
+/// Metres across a cell of the grids that drivers search.
+const CELL: f32 = 16.0;
+/// Cars per task. Fewer than two tasks' worth are not shared between threads.
+pub(super) const CARS_PER_TASK: usize = 256;
+
+/// The simulation as drivers see it.
+struct View<'a> {
+    town: &'a Town,
+    bodies: &'a [Body],
+    signals: &'a [Signal],
+    crowd: &'a Crowd,
+    body_grid: &'a NeighbourGrid,
+    walker_grid: &'a NeighbourGrid,
+    player: Option<Seen>,
+    player_is_spared: bool,
+}
+
+impl Surroundings for View<'_> {
+    fn town(&self) -> &Town {
+        self.town
+    }
+
+    fn bodies_near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
+        self.body_grid.near(centre, extent, |id| found.push(self.bodies[id].seen(id as u32)));
+        self.walker_grid.near(centre, extent, |index| {
+            let walker = &self.crowd.walkers()[index];
+            let shape = Shape::circle(walker.position, self.crowd.group_of(walker).radius);
+            found.push(Seen { id: walker.id, sort: Sort::Person, is_player: false, shape, velocity: walker.velocity });
+        });
+    }
+
+    fn signal(&self, id: u32) -> Option<&Signal> {
+        self.signals.get(id as usize).filter(|_| self.player.is_none_or(|player| player.id != id))
+    }
+
+    fn player(&self) -> Option<&Seen> {
+        self.player.as_ref()
+    }
+
+    fn player_is_spared(&self) -> bool {
+        self.player_is_spared
+    }
+}
+
+impl Sim {
+    /// The world as drivers see it, for steering something of one's own by the same code.
+    pub fn surroundings(&self) -> impl Surroundings + '_ {
+        let Self { town, bodies, signals, crowd, body_grid, walker_grid, .. } = self;
+        let player = self.player().map(|(id, body)| body.seen(id));
+        View {
+            town,
+            bodies,
+            signals,
+            crowd,
+            body_grid,
+            walker_grid,
+            player,
+            player_is_spared: self.player_spared_for() > 0.0,
+        }
+    }
+
+    pub(super) fn index_bodies(&mut self) {
+        // Walkers are indexed only for the sake of cars and the player.
+        if self.bodies.is_empty() {
+            return;
+        }
+        let circles = &mut self.work.circles;
+        circles.clear();
+        circles.extend(self.bodies.iter().map(|body| Circle::new(body.position(), body.chassis.shape.radius())));
+        self.body_grid.rebuild(circles, CELL);
+        circles.clear();
+        circles.extend(
+            self.crowd.walkers().iter().map(|walker| Circle::new(walker.position, self.crowd.group_of(walker).radius)),
+        );
+        self.walker_grid.rebuild(circles, CELL / 4.0);
+    }
+
+    /// Every driver decides from the same, unchanged world, so their order and threads do not matter.
+    pub(super) fn decide(&mut self) {
+        let (mut drivers, mut scratch) = (std::mem::take(&mut self.drivers), std::mem::take(&mut self.work.thinking));
+        let count = drivers.len() - usize::from(self.player.as_ref().is_some_and(|player| !player.on_autopilot));
+        {
+            let (world, clock) = (self.surroundings(), self.clock());
+            let work = |scratch: &mut Scratch, (task, drivers): (usize, &mut [Driver])| {
+                for (driver, id) in drivers.iter_mut().zip(task * CARS_PER_TASK..) {
+                    let body = &self.bodies[id];
+                    driver.decide(&body.seen(id as u32), self.profile_of(body), &world, clock, scratch);
+                }
+            };
+            if count < 2 * CARS_PER_TASK {
+                work(&mut scratch, (0, &mut drivers[..count]));
+            } else {
+                drivers[..count].par_chunks_mut(CARS_PER_TASK).enumerate().for_each_init(Scratch::default, work);
+            }
+        }
+        for (id, ((driver, body), signal)) in
+            drivers[..count].iter().zip(&mut self.bodies).zip(&mut self.signals).enumerate()
+        {
+            (body.intent, body.state, body.waits_for) =
+                (driver.intent(), driver.signal().state, driver.signal().waits_for);
+            if driver.has_news() {
+                signal.clone_from(driver.signal());
+                if std::mem::replace(&mut body.laps, driver.laps()) < body.laps {
+                    self.events.push(Event::Lap(id as u32));
+                }
+            }
+        }
+        (self.drivers, self.work.thinking) = (drivers, scratch);
+    }
+}

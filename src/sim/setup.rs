@@ -1,0 +1,195 @@
+//! What a simulation starts from, and the level keys that say so.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{Group, PERSON_RADIUS};
+use crate::{
+    drivers::{Errand, Profile},
+    keys::{Colour, Heading, Place, settings},
+    motion::Mode,
+    roads::Town,
+    steering::Shape,
+};
+
+settings! {
+    /// A `[[traffic]]` table: cars placed at random in lanes.
+    pub struct TrafficSettings {
+        /// The name of their profile.
+        profile: String = "safe".into();
+        /// How many.
+        count: u32 = 1, "cars", 0.0..=200_000.0;
+        /// How they move, if not as the level does.
+        mode: Option<Mode> = None;
+    }
+}
+
+settings! {
+    /// A `[[car]]` table: one car, exactly here.
+    pub struct CarSettings {
+        /// The name of its profile.
+        profile: String = "safe".into();
+        /// Its centre.
+        at: Place;
+        /// Where it points: east, north, west, south, or degrees anticlockwise from east.
+        heading: Heading = Heading(0.0);
+        /// Places to drive to in turn by the node map, before parking. Without any, it wanders.
+        route: Vec<Place> = Vec::new();
+        /// Whether it starts the route again at its end.
+        r#loop: bool = false;
+        /// Its speed at the start.
+        speed: f32 = 0.0, "m/s", 0.0..=300.0;
+        /// How it moves, if not as the level does.
+        mode: Option<Mode> = None;
+    }
+}
+
+settings! {
+    /// The `[player]` table.
+    pub struct PlayerSettings {
+        /// Where the player starts.
+        at: Place;
+        /// Where the van points: east, north, west, south, or degrees anticlockwise from east.
+        heading: Heading = Heading(0.0);
+        /// The name of the profile to drive.
+        profile: String = "van".into();
+        /// Whether the player is on foot, and has no van.
+        on_foot: bool = false;
+        /// How fast the player walks.
+        walk_speed: f32 = 4.5, "m/s", 0.1..=300.0;
+        /// Places to go to while nobody is at the keys; on foot, in straight lines.
+        route: Vec<Place> = Vec::new();
+        /// Whether it starts the route again at its end.
+        r#loop: bool = false;
+        /// How long it waits before it sets off on the route.
+        wait: f32 = 0.0, "s", 0.0..=1e6;
+    }
+}
+
+settings! {
+    /// A `[[crowd]]` table: round walkers.
+    pub struct CrowdSettings {
+        /// What its figures are listed under.
+        name: String = "crowd".into();
+        /// Where each walker starts. They may overlap anything.
+        places: Vec<Place> = Vec::new();
+        /// Instead of `places`: how many to scatter over `area`.
+        count: Option<u32> = None, "walkers", 0.0..=2_000_000.0;
+        /// Two opposite corners of the area for `count`.
+        area: Vec<Place> = Vec::new();
+        /// The size of each walker.
+        radius: f32 = 0.4, "m", 0.01..=100.0;
+        /// How fast they walk.
+        speed: f32 = 1.4, "m/s", 0.0..=300.0;
+        /// Where they walk to. Without it, they stand.
+        target: Option<Place> = None;
+        /// How near the target a walker has arrived.
+        stop_distance: f32 = 0.0, "m", 0.0..=1e6;
+        /// How far before its stop it slows down.
+        slow_distance: f32 = 0.0, "m", 0.0..=1e6;
+        /// Whether a walker eases off when it presses on those ahead, and steps round those it meets.
+        give_way: bool = true;
+        /// The weight of each, in force mode.
+        mass: f32 = 70.0, "kg", 0.1..=100_000.0;
+        /// Their colour, as in CSS. Without it, each crowd gets its own.
+        colour: Option<Colour> = None;
+        /// How they move, if not as the level does.
+        mode: Option<Mode> = None;
+    }
+}
+
+/// One car at its start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarSetup {
+    /// Its index in [`Setup::profiles`].
+    pub profile: usize,
+    /// How it moves.
+    pub mode: Mode,
+    /// Its centre, in metres.
+    pub position: Vec2,
+    /// The unit vector that it faces along.
+    pub axis: Vec2,
+    /// In m/s.
+    pub speed: f32,
+    /// Where it goes.
+    pub errand: Errand,
+}
+
+/// Cars to place at random.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TrafficSetup {
+    /// Their index in [`Setup::profiles`].
+    pub profile: usize,
+    /// How they move.
+    pub mode: Mode,
+    /// How many.
+    pub count: u32,
+}
+
+/// The player at the start.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlayerSetup {
+    /// The van, or only the place and route of a player on foot.
+    pub car: CarSetup,
+    /// Whether there is no van.
+    pub on_foot: bool,
+    /// In m/s.
+    pub walk_speed: f32,
+    /// Seconds before it sets off on its route.
+    pub wait: f32,
+}
+
+/// A group of walkers at the start. Places are in metres.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrowdSetup {
+    /// What they have in common.
+    pub group: Group,
+    /// Walkers that start exactly here.
+    pub places: Vec<Vec2>,
+    /// How many more to scatter, and between which corners.
+    pub scatter: (u32, [Vec2; 2]),
+    /// Where they go.
+    pub target: Option<Vec2>,
+    /// Metres from there at which they have arrived.
+    pub stop_distance: f32,
+}
+
+impl CrowdSetup {
+    /// How many walkers there are.
+    pub fn count(&self) -> usize {
+        self.places.len() + self.scatter.0 as usize
+    }
+}
+
+/// All that a simulation starts from, but for the seed.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// The tiles, obstacles and node map.
+    pub town: Arc<Town>,
+    /// Steps in a second.
+    pub rate: u32,
+    /// The profiles, with their names in lower case.
+    pub profiles: Vec<(String, Profile)>,
+    /// Cars at given places.
+    pub cars: Vec<CarSetup>,
+    /// Cars at random places.
+    pub traffic: Vec<TrafficSetup>,
+    /// The player, if there is one.
+    pub player: Option<PlayerSetup>,
+    /// The walkers.
+    pub crowds: Vec<CrowdSetup>,
+}
+
+impl Setup {
+    /// The outline of a car at its start.
+    pub fn outline(&self, car: &CarSetup) -> Shape {
+        Shape::rectangle(car.position, car.axis, self.profiles[car.profile].1.size())
+    }
+
+    /// The outline of the player at the start.
+    pub fn player_outline(&self, player: &PlayerSetup) -> Shape {
+        let person = Shape { axis: player.car.axis, ..Shape::circle(player.car.position, PERSON_RADIUS) };
+        if player.on_foot { person } else { self.outline(&player.car) }
+    }
+}

@@ -1,0 +1,135 @@
+use glam::Vec2;
+
+/// A rectangle or a circle on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    /// Its middle, in metres.
+    pub centre: Vec2,
+    /// The unit vector that it faces along.
+    pub axis: Vec2,
+    /// Half its length and half its width, in metres. A circle has its radius in both.
+    pub half: Vec2,
+    /// Whether it is a circle.
+    pub round: bool,
+}
+
+impl Shape {
+    /// A rectangle of `size` (length, width) that faces along the unit vector `axis`.
+    #[inline]
+    pub fn rectangle(centre: Vec2, axis: Vec2, size: Vec2) -> Self {
+        Self { centre, axis, half: size / 2.0, round: false }
+    }
+
+    /// A circle.
+    #[inline]
+    pub fn circle(centre: Vec2, radius: f32) -> Self {
+        Self { centre, axis: Vec2::X, half: Vec2::splat(radius), round: true }
+    }
+
+    /// The same shape with `margin` metres added all round.
+    #[inline]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { half: self.half + margin, ..self }
+    }
+
+    /// The radius of the smallest circle that holds it.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        if self.round { self.half.x } else { self.half.length() }
+    }
+
+    /// How far it reaches from its centre along the unit vector `direction`.
+    #[inline]
+    pub fn reach(&self, direction: Vec2) -> f32 {
+        if self.round {
+            return self.half.x;
+        }
+        self.half.x * self.axis.dot(direction).abs() + self.half.y * self.axis.perp_dot(direction).abs()
+    }
+
+    /// Half the size of the upright box that holds it.
+    #[inline]
+    pub fn extent(&self) -> Vec2 {
+        Vec2::new(self.reach(Vec2::X), self.reach(Vec2::Y))
+    }
+
+    /// The point that lies `local` (forwards, to the left) from its centre.
+    #[inline]
+    pub fn point(&self, local: Vec2) -> Vec2 {
+        self.centre + self.axis.rotate(local)
+    }
+
+    /// The metres between two shapes, negative where they overlap, and the direction in which
+    /// `other` lies. Between the corners of two rectangles it errs on the near side.
+    #[inline]
+    pub fn gap(&self, other: &Shape) -> (f32, Vec2) {
+        let offset = other.centre - self.centre;
+        match (self.round, other.round) {
+            (true, true) => (offset.length() - self.half.x - other.half.x, offset.normalize_or(Vec2::X)),
+            (false, true) => self.gap_to_circle(offset, other.half.x),
+            (true, false) => {
+                let (gap, direction) = other.gap_to_circle(-offset, self.half.x);
+                (gap, -direction)
+            }
+            (false, false) => {
+                let mut widest = (f32::MIN, Vec2::X);
+                for axis in [self.axis, self.axis.perp(), other.axis, other.axis.perp()] {
+                    let apart = offset.dot(axis);
+                    let gap = apart.abs() - self.reach(axis) - other.reach(axis);
+                    if gap > widest.0 {
+                        widest = (gap, axis * apart.signum());
+                    }
+                }
+                widest
+            }
+        }
+    }
+
+    fn gap_to_circle(&self, offset: Vec2, radius: f32) -> (f32, Vec2) {
+        let local = Vec2::new(self.axis.dot(offset), self.axis.perp_dot(offset));
+        let beyond = local.abs() - self.half;
+        let (direction, distance) = match beyond.max(Vec2::ZERO).normalize_and_length() {
+            (direction, distance) if distance > 0.0 => (direction, distance),
+            _ if beyond.x > beyond.y => (Vec2::X, beyond.x),
+            _ => (Vec2::Y, beyond.y),
+        };
+        (distance - radius, self.axis.rotate(direction * local.signum()))
+    }
+
+    /// How far it can go forwards before it meets `other`: 0 if they overlap, `None` if they do
+    /// not meet within `length` metres. It errs on the near side for circles.
+    #[inline]
+    pub fn sweep(&self, length: f32, other: &Shape) -> Option<f32> {
+        let offset = other.centre - self.centre;
+        // Most things are simply beside the way.
+        if self.axis.perp_dot(offset).abs() > self.half.y + other.reach(self.axis.perp()) {
+            return None;
+        }
+        let facing = if other.round { offset.normalize_or(Vec2::X) } else { other.axis };
+        let (mut enter, mut leave) = (0.0f32, length);
+        for axis in [self.axis, facing, facing.perp()] {
+            let (apart, closing) = (offset.dot(axis), self.axis.dot(axis));
+            let reach = self.reach(axis) + other.reach(axis);
+            if closing.abs() > 1e-6 {
+                let (middle, spread) = (apart / closing, reach / closing.abs());
+                (enter, leave) = (enter.max(middle - spread), leave.min(middle + spread));
+            } else if apart.abs() > reach {
+                return None;
+            }
+            if enter > leave {
+                return None;
+            }
+        }
+        Some(enter)
+    }
+
+    /// The row of circles, as centres and one radius, that stands in for it without Rapier.
+    pub fn circles(&self) -> (impl ExactSizeIterator<Item = Vec2> + use<>, f32) {
+        let radius = self.half.min_element();
+        let long_axis = if self.half.x >= self.half.y { self.axis } else { self.axis.perp() };
+        let span = long_axis * (self.half.max_element() - radius);
+        let count = (self.half.max_element() / radius).ceil().min(32.0) as u8;
+        let (first, step) = (self.centre - span, span * 2.0 / f32::from(count.max(2) - 1));
+        ((0..count).map(move |n| first + step * f32::from(n)), radius)
+    }
+}
