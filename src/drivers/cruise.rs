@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use super::{
     Driver, Seen, Sort, State,
     driver::{Scene, THINK_EVERY, Task},
-    manoeuvre::free_on_arc,
+    arcs::{Arc, free_on_arc},
     pace::{Arrival, Limit, Pace},
     sees,
 };
@@ -15,6 +15,8 @@ use crate::{roads::Turn, steering::Shape};
 pub(super) const SIDE_MARGIN: f32 = 0.3;
 /// With its lane further round than this, in radians, a car manoeuvres rather than steers.
 pub(super) const SHARPEST_STEER: f32 = 1.25;
+/// Metres from its lane within which a person makes a careful driver slow down.
+const NEAR_ROAD: f32 = 7.0;
 /// Metres of road in one swing of the sway.
 const SWAY_LENGTH: f32 = 32.0;
 /// Seconds for which a person is expected to keep walking as they are.
@@ -47,9 +49,8 @@ impl Driver {
             (self.along + range).max(if profile.gives_way { zone_end + 2.0 * profile.length + 4.0 } else { f32::MIN });
         let span = self.along..to.min(self.lane.length() + profile.length).max(self.along + 1.0);
         scene.way.trace(self.course(), span.clone(), error);
-        // Far enough to the sides to see who is waiting at a junction, or coming the other way.
-        let beside = if zone_end > self.along && profile.gives_way { 22.0 } else { 7.0 };
-        let (centre, extent) = scene.way.bounds(beside + me.radius());
+        // Wide enough for the other lane and the pavement, and for a car that means to pass in this lane.
+        let (centre, extent) = scene.way.bounds(NEAR_ROAD + me.radius());
         scene.look(centre, extent);
 
         self.plan_passing(scene, span.clone(), aside);
@@ -119,14 +120,15 @@ impl Driver {
         let ahead =
             (self.course().place(self.along + self.aim_ahead, 0.0) - me.centre).normalize_or(me.axis).dot(me.axis);
         let is_far = error.abs() > (0.7 * scene.town.ground.tiles.tile_size()).max(4.0) + scene.profile.sway;
-        let is_spun = self.lane.at(self.along).1.dot(me.axis) < -0.4 && self.itinerary.wanders();
+        let is_spun = self.lane.at(self.along).1.dot(me.axis) < -0.4 && self.itinerary.wanders() && !self.progress.is_turning_round;
         if (is_far || is_spun) && self.progress.on_lane_for > 0.0 {
             self.leave_lane();
             self.roam(scene);
             return false;
         }
         self.progress.on_lane_for += scene.elapsed;
-        if ahead < SHARPEST_STEER.cos() {
+        self.progress.is_turning_round &= self.lane.at(self.along).1.dot(me.axis) < 0.7;
+        if ahead < SHARPEST_STEER.cos() || self.progress.is_turning_round {
             self.turn_towards(scene, None);
         }
         self.task == Task::Cruise
@@ -137,7 +139,7 @@ impl Driver {
         let (profile, length) = (scene.profile, self.lane.length());
         let Some(&last) = self.lane.stops.last() else { return false };
         if last.turn == Turn::Back {
-            if self.along > length - 1.0 && self.may_turn_round(scene) {
+            if self.along > length - 1.5 && self.may_turn_round(scene) {
                 self.turn_round(scene, self.lane.stops.len() - 1);
                 return false;
             }
@@ -216,9 +218,12 @@ impl Driver {
                 // Both are closing, so each has only part of the gap.
                 limit.along -= (limit.along - along).max(0.0) * onward / (onward - scene.speed - 1.0);
             }
+            if !in_line && other.velocity.length_squared() > 0.25 {
+                limit.state = State::Yielding;
+            }
             self.pace.obey(limit, along, profile);
-            let is_crossing =
-                !in_line && other.velocity.length_squared() > 0.25 && onward > -0.7 * other.velocity.length();
+            let is_under_way = other.velocity.length_squared() > 0.25 || signal.is_some_and(|signal| signal.held.is_some());
+            let is_crossing = !in_line && is_under_way && other.shape.axis.dot(hit.direction) > -0.9;
             if !is_crossing {
                 let its_room = signal.map_or(onward, |signal| signal.room);
                 room = room.min(limit.along - along + if in_line { its_room.max(0.0) } else { 0.0 });
@@ -246,7 +251,7 @@ impl Driver {
             }
         }
         let (their_along, aside) = self.lane.locate(person.shape.centre, along);
-        let near_road = if person.sort == Sort::Person { 7.0 } else { 3.0 };
+        let near_road = if person.sort == Sort::Person { NEAR_ROAD } else { 3.0 };
         if their_along > along && aside.abs() < near_road && person.velocity.dot(me.axis) < profile.max_speed / 2.0 {
             let to_go = (their_along - along - profile.length - scene.speed).max(0.0);
             self.pace.cap((profile.max_speed.powi(2) / 4.0 + profile.planned_grip() * to_go).sqrt(), State::Braking);
@@ -260,7 +265,7 @@ impl Driver {
         let is_tight = |stop: &crate::roads::Stop| {
             matches!(stop.turn, Turn::Corner { wide: true, .. }) && stop.bend().contains(&self.along)
         };
-        let is_askew = error.abs() > 0.6 + profile.sway || self.lane.at(self.along).1.dot(me.axis) < 0.96;
+        let is_askew = self.course().offset_at(self.along + 2.0) != 0.0 || error.abs() > 0.6 + profile.sway || self.lane.at(self.along).1.dot(me.axis) < 0.96;
         if !is_askew && !self.lane.stops.iter().any(is_tight) {
             return;
         }
@@ -269,9 +274,12 @@ impl Driver {
             .clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius);
         let range = (self.aim_ahead + 0.5).min(6.0);
         scene.look_around(range);
-        if let (free, Some(blocker)) = free_on_arc(&me, lock, range, scene.near) {
+        if let (free, Some(blocker)) = free_on_arc(&me, Arc { lock, length: range }, scene.near) {
             let cause = (blocker.sort != Sort::Fixed).then_some(blocker.id);
-            self.pace.obey(Limit::stop(self.along + free, profile, State::Blocked, cause), self.along, profile);
+            self.pace.obey(Limit::stop(self.along + free - 0.1, profile, State::Blocked, cause), self.along, profile);
+            if cause.is_none() && scene.speed < 2.5 && free < 1.5 {
+                self.turn_towards(scene, None);
+            }
         }
     }
 }

@@ -30,7 +30,7 @@ pub(super) enum Task {
     Cruise,
     /// Crossing open ground towards this place, or looking for a lane.
     Roam(Vec2),
-    Manoeuvre(Manoeuvre),
+    Manoeuvre,
     Parked,
 }
 
@@ -65,7 +65,7 @@ impl Scene<'_> {
         world.bodies_near(centre, extent, self.near);
         self.near.retain(|other| match other.sort {
             Sort::Person => profile.brakes_for_player && sees(&me.shape, profile, other.shape.centre, world),
-            _ => other.id != me.id && !(other.is_player && profile.hunts_player && !profile.gives_way),
+            _ => other.id != me.id && !(other.is_player && profile.hunts_player),
         });
         self.town.ground.obstacles_near(centre, extent, |shape| self.near.push(Seen::fixed(shape)));
     }
@@ -96,6 +96,7 @@ pub struct Driver {
     /// Its present sway in metres, and how fast that changes in m/s.
     pub(super) weave: (f32, f32),
     pub(super) detour: Option<Detour>,
+    pub(super) manoeuvre: Manoeuvre,
     pub(super) pace: Pace,
     pub(super) intent: Intent,
     since_thought: f32,
@@ -130,6 +131,7 @@ impl Driver {
             aim_ahead: 0.0,
             weave: (0.0, 0.0),
             detour: None,
+manoeuvre: Manoeuvre::default(),
             pace: Pace::default(),
             intent: Intent::default(),
             since_thought: 0.0,
@@ -172,6 +174,8 @@ impl Driver {
         if is_due || player.is_some() {
             let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
             let Scratch { near, way } = scratch;
+            let chastened = self.is_chastened(profile).then(|| Profile { gives_way: true, ..profile.clone() });
+            let profile = chastened.as_ref().unwrap_or(profile);
             self.think(&mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, near, way }, player);
         }
         self.steer(me, profile, clock.dt);
@@ -187,11 +191,10 @@ impl Driver {
         }
         self.note_progress(scene);
         let quarry = self.hunt.update(scene, player);
-        if !matches!(self.task, Task::Manoeuvre(_)) {
+        if self.task == Task::Manoeuvre {
+            self.keep_manoeuvring(scene);
+        } else {
             self.recover(scene);
-        }
-        if let Task::Manoeuvre(manoeuvre) = self.task {
-            self.manoeuvre(scene, manoeuvre);
         }
         if let (Task::Cruise | Task::Roam(_), Some((place, state))) = (self.task, quarry) {
             self.leave_lane();
@@ -215,8 +218,8 @@ impl Driver {
             }
             // Off the lane, distances are counted up to the target.
             Task::Roam(target) => (target, -target.distance(me.shape.centre)),
-            Task::Manoeuvre(manoeuvre) => {
-                (self.intent, self.signal.state) = manoeuvre.intent(&me.shape, profile);
+            Task::Manoeuvre => {
+                (self.intent, self.signal.state) = self.manoeuvre.intent(&me.shape, profile);
                 return;
             }
             Task::Parked => {

@@ -125,7 +125,7 @@ impl Itinerary {
             }
             let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
             let next = if self.wanders() {
-                self.next_turn(town, profile, tile, came)
+                self.next_turn(town, profile, lane)
             } else {
                 self.next_on_route(town, lane, came)
             };
@@ -142,8 +142,9 @@ impl Itinerary {
         changed
     }
 
-    fn next_turn(&mut self, town: &Town, profile: &Profile, tile: IVec2, came: Option<IVec2>) -> Option<IVec2> {
-        let (nodes, came) = (&town.nodes, came.unwrap_or_default());
+    fn next_turn(&mut self, town: &Town, profile: &Profile, lane: &Lane) -> Option<IVec2> {
+        let (nodes, last) = (&town.nodes, lane.stops.len() - 1);
+        let (tile, came) = (lane.stops[last].tile, if last > 0 { [last - 1, last].map(|stop| lane.step_into(stop)) } else { [IVec2::ZERO; 2] });
         let can_turn_round = profile.size().length() + 1.5 < town.ground.tiles.tile_size();
         let mut turns = self.turns.clone();
         let welcome = |step| !self.shuns(tile, step) && (can_turn_round || !nodes.is_dead_end(tile, step));

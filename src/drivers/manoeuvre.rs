@@ -4,107 +4,83 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::{
-    Driver, Intent, Profile, Seen, Sort, State,
+    Driver, Intent, Profile, Sort, State,
+    arcs::{Arc, free_on_arc, is_inside_turn, plan_arcs},
     driver::{Scene, Task},
     pace::Limit,
     signal::Stretch,
 };
 use crate::steering::Shape;
 
-/// Metres kept from everything while manoeuvring.
-const MARGIN: f32 = 0.22;
-/// Metres of free arc that are not worth starting on.
-const NO_ROOM: f32 = 0.35;
+/// Metres of arc that are not worth driving.
+const NO_ROOM: f32 = 0.1;
 /// Radians from its aim within which a car can steer the rest.
-const LINED_UP: f32 = 0.45;
-/// Changes of gear after which a turn is given up.
-const MOST_LEGS: u8 = 9;
+const LINED_UP: f32 = 0.3;
+/// Seconds for which a car shoves, and for which it waits for its arc to clear.
+const SHOVE_TIME: f32 = 1.5;
+const WAIT_TIME: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Purpose {
-    /// To face this place, or with `None` its lane.
-    Face(Option<Vec2>),
-    /// To go this many metres, and think again.
-    GetClear(f32),
-}
-
-/// One leg of a manoeuvre.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Arcs that a car is driving.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Manoeuvre {
-    purpose: Purpose,
-    /// 1 forwards, -1 in reverse.
-    gear: f32,
-    /// Curvature in 1/m.
-    lock: f32,
-    /// Where the car was at the last thought, and the metres that were free from there.
-    seen_from: Vec2,
+    /// What is left of them, the present one last.
+    arcs: Vec<Arc>,
+    last_place: Vec2,
+    /// Metres that are free on the present arc.
     free: f32,
-    legs: u8,
-    /// Seconds on this leg.
-    age: f32,
-    /// It shoves whatever is in the way, having no other way out.
-    shoves: bool,
+    blocked_for: f32,
+    /// Seconds for which it still shoves whatever is in the way, having no other way out.
+    shoves_for: f32,
 }
 
 impl Manoeuvre {
-    fn new(purpose: Purpose, gear: f32, lock: f32, me: &Shape) -> Self {
-        Self { purpose, gear, lock, seen_from: me.centre, free: 0.0, legs: 0, age: 0.0, shoves: false }
-    }
-
-    pub fn intent(&self, me: &Shape, profile: &Profile) -> (Intent, State) {
-        let crawl = profile.max_speed.min(if profile.gives_way { 2.8 } else { 4.5 });
-        let limit = Limit::stop(self.free + 0.15, profile, State::Turning, None);
-        let speed = self.gear * crawl.min(limit.allows(me.centre.distance(self.seen_from), profile.planned_grip()));
-        let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(self.lock) };
-        (intent, if self.gear < 0.0 { State::Reversing } else { State::Turning })
-    }
-}
-
-/// Metres that `me` can go on an arc of curvature `lock`, up to `range` (negative: in reverse),
-/// and what stops it. Things that are too near already stop it only if it comes nearer.
-pub(super) fn free_on_arc<'a>(me: &Shape, lock: f32, range: f32, near: &'a [Seen]) -> (f32, Option<&'a Seen>) {
-    let steps = (range.abs() / 0.2).ceil().clamp(1.0, 60.0);
-    let step = range / steps;
-    let half_turn = Vec2::from_angle(lock * step / 2.0);
-    let mut nearest = (range.abs(), None);
-    for other in near {
-        let gap = me.gap(&other.shape).0;
-        // The corners move faster than the centre.
-        if gap > MARGIN + nearest.0 * (1.0 + lock.abs() * me.radius()) {
-            continue;
-        }
-        let (mut ghost, mut gone, least) = (*me, 0.0, MARGIN.min(gap - 0.01));
-        while gone < nearest.0 {
-            let chord = half_turn.rotate(ghost.axis);
-            (ghost.centre, ghost.axis) = (ghost.centre + chord * step, half_turn.rotate(chord));
-            if ghost.gap(&other.shape).0 < least {
-                nearest = (gone, Some(other));
+    /// Counts off what the car has driven, and says how to go on.
+    pub fn intent(&mut self, me: &Shape, profile: &Profile) -> (Intent, State) {
+        let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
+        if let Some(arc) = self.arcs.last_mut() {
+            let gear = arc.length.signum();
+            (arc.length, self.free) = (arc.length - moved, self.free - moved * gear);
+            if arc.length * gear < NO_ROOM / 2.0 {
+                self.arcs.pop();
+                self.free = self.free.max(3.0 * NO_ROOM);
             }
-            gone += step.abs();
         }
+        let arc = self.arcs.last().copied().unwrap_or_default();
+        let in_gear = self.arcs.iter().rev().take_while(|next| next.length * arc.length > 0.0);
+        // The last arc runs on into ordinary driving.
+        let run_on = if in_gear.clone().count() == self.arcs.len() && arc.length > 0.0 { 2.0 } else { 0.0 };
+        let to_stop = (in_gear.map(|arc| arc.length.abs()).sum::<f32>() + run_on).min(self.free);
+        let limit = Limit::stop(to_stop + 0.18, profile, State::Turning, None);
+        let crawl = profile.max_speed.min(0.4 * profile.max_speed + 0.3).min(4.0);
+        let speed = crawl.min(limit.allows(0.0, profile.planned_grip())).copysign(arc.length);
+        let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock) };
+        (intent, if arc.length < 0.0 { State::Reversing } else { State::Turning })
     }
-    nearest
-}
-
-/// Whether `place` lies inside the circle of `radius` that `me` would drive towards it.
-pub(super) fn is_inside_turn(me: &Shape, place: Vec2, radius: f32) -> bool {
-    let side = me.axis.perp_dot(place - me.centre).signum();
-    me.point(Vec2::Y * side * radius).distance(place) < radius
 }
 
 impl Driver {
-    fn aim_of(&self, place: Option<Vec2>, scene: &Scene<'_>) -> Vec2 {
-        match place {
-            Some(place) => place,
-            None if self.lane.stops.is_empty() => scene.me.shape.point(Vec2::X),
-            None => self.course().place(self.along + 1.8 * scene.profile.turning_radius, 0.0),
-        }
-    }
-
-    /// Starts to turn until the car faces `place`, or its lane.
+    /// Starts to turn until the car can drive off towards `place`, or with `None` along its lane.
     pub(super) fn turn_towards(&mut self, scene: &mut Scene<'_>, place: Option<Vec2>) {
-        let lock = scene.bearing(self.aim_of(place, scene)).signum() / scene.profile.turning_radius;
-        self.begin(scene, Manoeuvre::new(Purpose::Face(place), 1.0, lock, &scene.me.shape));
+        let (me, radius) = (scene.me.shape, scene.profile.turning_radius);
+        let off_course = |shape: &Shape, direction: Vec2| (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius;
+        let remaining = |shape: &Shape| match place {
+            Some(place) => {
+                let is_too_near = is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > 0.3;
+                off_course(shape, (place - shape.centre).normalize_or(shape.axis)) + f32::from(is_too_near)
+            }
+            None => {
+                let (along, aside) = self.lane.locate(shape.centre, self.along);
+                let ahead = self.lane.at(along + radius / 2.0).1;
+                off_course(shape, ahead) + (aside.abs() - 0.6 * scene.town.lane_offset().max(2.0)).max(0.0)
+            }
+        };
+        scene.look_around(3.0 * radius);
+        // What is driving by will be gone by the time that it matters.
+        scene.near.retain(|other| other.velocity.length_squared() < 9.0);
+        match plan_arcs(&me, radius, scene.near, remaining) {
+            arcs if arcs.is_empty() => self.get_clear(scene),
+            arcs => self.begin(scene, arcs, 0.0),
+        }
     }
 
     /// Turns round onto the lane that leads back from stop `index`.
@@ -114,12 +90,13 @@ impl Driver {
         self.lane.push(stop.tile, stop.places_reached);
         self.lane.push(stop.tile + back, stop.places_reached);
         self.take_lane(scene);
+        self.progress.is_turning_round = true;
         self.turn_towards(scene, None);
     }
 
     /// Starts to back straight up.
     pub(super) fn back_up(&mut self, scene: &mut Scene<'_>, metres: f32) {
-        self.begin(scene, Manoeuvre::new(Purpose::GetClear(metres), -1.0, 0.0, &scene.me.shape));
+        self.begin(scene, vec![Arc { lock: 0.0, length: -metres }], 0.0);
     }
 
     /// Starts on a random one of the arcs that are open. Chance is what ends a symmetric stand-off.
@@ -127,98 +104,59 @@ impl Driver {
         let (me, profile) = (scene.me.shape, scene.profile);
         let metres = profile.length * self.whims.random_range(0.6..1.3);
         scene.look_around(metres);
-        let was_reversing = self.intent.speed < 0.0;
-        let mut best = (f32::MIN, 0.0, -1.0, 0.0);
-        for gear in [-1.0, 1.0] {
-            for lock in [-1.0, 0.0, 1.0].map(|side| side / profile.turning_radius) {
-                let free = free_on_arc(&me, lock, gear * metres, scene.near).0;
-                let undoes_it = (gear > 0.0) == was_reversing;
-                let score = (free + 0.1) * self.whims.random_range(0.4..1.0) * if undoes_it { 1.0 } else { 0.6 };
+        let mut best = (f32::MIN, 0.0, Arc::default());
+        for (gear, liking) in [(-1.0, 1.0), (1.0, 0.7)] {
+            for arc in [-1.0, 0.0, 1.0].map(|side| Arc { lock: side / profile.turning_radius, length: gear * metres }) {
+                let free = free_on_arc(&me, arc, scene.near).0;
+                let score = (free + 0.3) * self.whims.random_range(0.3..1.0) * liking;
                 if score > best.0 {
-                    best = (score, free, gear, lock);
+                    best = (score, free, arc);
                 }
             }
         }
-        let (_, free, gear, lock) = best;
-        let is_wedged = || scene.near.iter().any(|other| other.sort != Sort::Person && me.gap(&other.shape).0 < 0.03);
-        let minds_someone = scene.near.iter().any(|other| other.sort == Sort::Person);
-        let shoves = free < NO_ROOM && !minds_someone && (!profile.gives_way || is_wedged());
-        self.begin(scene, Manoeuvre { shoves, ..Manoeuvre::new(Purpose::GetClear(metres), gear, lock, &me) });
+        let is_wedged = || scene.near.iter().any(|other| me.gap(&other.shape).0 < 0.03);
+        let shoves = best.1 < 0.4 && is_wedged() && scene.near.iter().all(|other| other.sort != Sort::Person);
+        self.begin(scene, vec![best.2], if shoves { SHOVE_TIME } else { 0.0 });
     }
 
-    fn begin(&mut self, scene: &mut Scene<'_>, manoeuvre: Manoeuvre) {
+    fn begin(&mut self, scene: &mut Scene<'_>, mut arcs: Vec<Arc>, shoves_for: f32) {
+        arcs.reverse();
         self.claim.release(f32::MIN);
-        (self.detour, self.progress.strained_for, self.progress.still_for) = (None, 0.0, 0.0);
-        self.task = Task::Manoeuvre(manoeuvre);
-        self.look_along(scene, manoeuvre);
+        (self.detour, self.progress.strained_for, self.progress.held_up_for) = (None, 0.0, 0.0);
+        (self.task, self.manoeuvre) = (Task::Manoeuvre, Manoeuvre { arcs, last_place: scene.me.shape.centre, shoves_for, ..Manoeuvre::default() });
+        self.look_along(scene);
     }
 
-    /// Measures the room on this leg, and shows the others that the car needs space.
-    fn look_along(&mut self, scene: &mut Scene<'_>, mut leg: Manoeuvre) -> Manoeuvre {
-        let (me, profile) = (scene.me.shape, scene.profile);
-        let range = 2.0 * profile.turning_radius.max(2.5);
-        scene.look_around(range);
-        let (free, blocker) = free_on_arc(&me, leg.lock, leg.gear * range, scene.near);
-        (leg.seen_from, leg.free) = (me.centre, if leg.shoves { range } else { free });
-        if let Purpose::GetClear(left) = leg.purpose {
-            leg.free = leg.free.min(left + 1.0);
-        }
+    /// Measures the room on the present arc, and shows the others that the car needs space.
+    fn look_along(&mut self, scene: &mut Scene<'_>) {
+        let (me, manoeuvre) = (scene.me.shape, &mut self.manoeuvre);
+        let arc = manoeuvre.arcs.last().copied().unwrap_or_default();
+        let arc = Arc { length: arc.length.clamp(-6.0, 6.0), ..arc };
+        scene.look_around(arc.length.abs());
+        let (free, blocker) = free_on_arc(&me, arc, scene.near);
+        manoeuvre.free = if blocker.is_none() || manoeuvre.shoves_for > 0.0 { free + 3.0 } else { free };
         self.signal.waits_for = blocker.filter(|other| other.sort != Sort::Fixed && free < 1.0).map(|other| other.id);
         self.signal.room = 0.0;
-        let ends = |share: f32| me.point(Vec2::X * profile.length * (share - 0.5));
-        self.signal.held = (self.progress.still_for < 1.5 && profile.gives_way)
-            .then(|| Stretch::along(ends, profile.width, true, true));
-        self.task = Task::Manoeuvre(leg);
-        leg
+        let sweep = |share: f32| Arc { length: arc.length * share, ..arc }.end(&me).centre;
+        self.signal.held = (self.progress.still_for < 1.5).then(|| Stretch::along(sweep, me.radius(), true, true));
     }
 
-    pub(super) fn manoeuvre(&mut self, scene: &mut Scene<'_>, mut leg: Manoeuvre) {
-        let me = scene.me.shape;
-        leg.age += scene.elapsed;
-        if let Purpose::GetClear(left) = &mut leg.purpose {
-            *left -= (me.centre - leg.seen_from).dot(me.axis) * leg.gear;
-        }
-        let leg = self.look_along(scene, leg);
-        let is_over = leg.free < NO_ROOM && leg.age > 0.4 && scene.me.forward_speed().abs() < 0.6
-            || self.progress.strained_for > 0.6;
-        match leg.purpose {
-            Purpose::GetClear(left) if left <= 0.0 || is_over || leg.shoves && leg.age > 1.5 || leg.age > 8.0 => {
-                self.resume(scene)
+    /// Carries on with the manoeuvre, or ends it when it is done or gets nowhere.
+    pub(super) fn keep_manoeuvring(&mut self, scene: &mut Scene<'_>) {
+        self.manoeuvre.shoves_for -= scene.elapsed;
+        self.look_along(scene);
+        let manoeuvre = &mut self.manoeuvre;
+        let is_blocked = manoeuvre.free < 2.0 * NO_ROOM && scene.me.forward_speed().abs() < 0.8;
+        manoeuvre.blocked_for = if is_blocked { manoeuvre.blocked_for + scene.elapsed } else { 0.0 };
+        let waits = if self.signal.waits_for.is_some() { WAIT_TIME } else { 0.0 };
+        let has_failed = self.progress.strained_for > 0.6;
+        if manoeuvre.arcs.is_empty() || manoeuvre.blocked_for > waits || has_failed {
+            (self.progress.strained_for, self.progress.held_up_for, self.signal.held) = (0.0, 0.0, None);
+            self.task = if self.lane.stops.is_empty() { Task::Roam(scene.me.shape.centre) } else { Task::Cruise };
+            // Doing the same again would fail in the same way.
+            if self.progress.still_for > 1.5 && self.whims.random() {
+                self.get_clear(scene);
             }
-            Purpose::GetClear(_) => {}
-            Purpose::Face(place) => self.keep_turning(scene, leg, self.aim_of(place, scene), place.is_some(), is_over),
         }
-    }
-
-    fn keep_turning(&mut self, scene: &mut Scene<'_>, leg: Manoeuvre, aim: Vec2, must_touch: bool, is_over: bool) {
-        let (me, radius) = (scene.me.shape, scene.profile.turning_radius);
-        let bearing = scene.bearing(aim);
-        // With its aim behind it either way round will do, so it keeps to the one that it began with.
-        let side = if bearing.abs() > 2.0 { (leg.lock * leg.gear).signum() } else { bearing.signum() };
-        let is_too_near = must_touch && is_inside_turn(&me, aim, if leg.gear < 0.0 { 1.15 } else { 0.95 } * radius);
-        if bearing.abs() < LINED_UP && !is_too_near {
-            return self.resume(scene);
-        }
-        let rest_of_turn = ((bearing.abs() - 0.2) * radius + 0.5).min(2.0 * radius);
-        let can_finish = || leg.age > 0.5 && free_on_arc(&me, side / radius, rest_of_turn, scene.near).1.is_none();
-        let changes_gear = is_over || if leg.gear > 0.0 { is_too_near } else { !is_too_near && can_finish() };
-        if leg.legs >= MOST_LEGS
-            || leg.age > 6.0 + 4.0 * radius / scene.profile.max_speed
-            || self.progress.still_for > 2.5
-        {
-            return self.get_clear(scene);
-        }
-        let (gear, legs, age) =
-            if changes_gear { (-leg.gear, leg.legs + 1, 0.0) } else { (leg.gear, leg.legs, leg.age) };
-        let lock = side * gear / radius;
-        if (gear, lock) != (leg.gear, leg.lock) {
-            self.progress.strained_for = 0.0;
-            self.look_along(scene, Manoeuvre { gear, lock, legs, age, ..leg });
-        }
-    }
-
-    fn resume(&mut self, scene: &Scene<'_>) {
-        (self.progress.strained_for, self.progress.still_for, self.signal.held) = (0.0, 0.0, None);
-        self.task = if self.lane.stops.is_empty() { Task::Roam(scene.me.shape.centre) } else { Task::Cruise };
     }
 }

@@ -4,6 +4,7 @@
 //! it only steers along what it has planned. It knows the world through [`Surroundings`] and never
 //! moves anything: the same intent is carried out by forces or kinematically.
 
+mod arcs;
 mod cruise;
 mod driver;
 mod hunting;

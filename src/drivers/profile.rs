@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::driver::THINK_EVERY;
 use crate::{
     keys::{Colour, choice_field, settings},
     roads::Cornering,
@@ -188,6 +189,12 @@ impl Profile {
     #[inline]
     pub fn stopping_distance(&self, speed: f32) -> f32 {
         speed * (self.easing_time() + speed / (2.0 * self.planned_grip()))
+    }
+
+    /// Metres before a junction at which it asks for its turn, when going at `speed`.
+    #[inline]
+    pub fn asking_distance(&self, speed: f32) -> f32 {
+        self.stopping_distance(speed + 0.5) + 3.0 * THINK_EVERY * speed + 2.0
     }
 
     /// The tightest arc, in metres, that it can hold at the speed at which it corners.

@@ -3,7 +3,8 @@
 use glam::Vec2;
 use rand::RngExt;
 
-use super::{
+use crate::roads::Turn;
+use super::{Profile, 
     Driver, State,
     driver::{Scene, Task},
 };
@@ -13,6 +14,8 @@ const A_MOVE: f32 = 0.7;
 const SOMEWHERE: f32 = 14.0;
 /// Seconds of pushing in vain after which a car backs off.
 const LONGEST_PUSH: f32 = 0.6;
+/// Seconds without getting anywhere after which even the reckless stop ramming.
+const WRECKED_AFTER: f32 = 4.0;
 /// The longest chain of waiting cars that is followed.
 const LONGEST_CHAIN: usize = 64;
 /// Seconds for which a blocked link is avoided.
@@ -29,8 +32,12 @@ pub(super) struct Progress {
     pub lost_for: f32,
     /// For which it has wanted to move, and has not.
     pub strained_for: f32,
+    /// For which it has stood behind a body or wall, rather than waiting its turn.
+    pub held_up_for: f32,
     /// Since it took its present lane.
     pub on_lane_for: f32,
+    /// It means to face the other way, so facing against its lane is no reason to pick another.
+    pub is_turning_round: bool,
     /// It has left the road for its goal.
     pub on_last_stretch: bool,
     /// Tries to get free since it last got somewhere.
@@ -52,6 +59,13 @@ enum Chain {
 }
 
 impl Driver {
+    /// Whether a driver that does not give way does so for now, to get out of a wreck or a dead end.
+    pub(super) fn is_chastened(&self, profile: &Profile) -> bool {
+        let to_turn = self.lane.stops.last().filter(|stop| stop.turn == Turn::Back).map_or(f32::MAX, |stop| stop.enter - self.along);
+        let is_wrecked = self.progress.lost_for > WRECKED_AFTER && self.progress.tries > 0;
+        !profile.gives_way && (is_wrecked || self.progress.is_turning_round || to_turn < profile.asking_distance(profile.max_speed) + 2.0 * profile.length)
+    }
+
     pub(super) fn note_progress(&mut self, scene: &Scene<'_>) {
         let (me, profile, progress) = (scene.me.shape, scene.profile, &mut self.progress);
         let moved = me.centre - progress.last_place.replace(me.centre).unwrap_or(me.centre);
@@ -77,13 +91,15 @@ impl Driver {
         } else {
             (progress.strained_for - scene.elapsed).max(0.0)
         };
+        let is_held_up = wanted < 0.1 && progress.still_for > 0.0 && self.signal.state != State::Yielding;
+        progress.held_up_for = if is_held_up { progress.held_up_for + scene.elapsed } else { 0.0 };
         self.signal.stranded = progress.tries > 2 && progress.still_for > 0.5;
         self.itinerary.shunned =
             self.itinerary.shunned.map(|(from, to, left)| (from, to, left - scene.elapsed)).filter(|link| link.2 > 0.0);
     }
 
     pub(super) fn recover(&mut self, scene: &mut Scene<'_>) {
-        let (Progress { still_for, lost_for, strained_for, tries, .. }, patience) =
+        let (Progress { still_for, lost_for, strained_for, held_up_for, tries, .. }, patience) =
             (self.progress, scene.profile.patience);
         if strained_for > LONGEST_PUSH {
             return self.try_again(scene);
@@ -102,7 +118,7 @@ impl Driver {
         {
             return self.back_up(scene, scene.profile.length);
         }
-        let stands_for_good = matches!(state, State::Blocked | State::Following)
+        let stands_for_good = held_up_for > 0.4
             && ahead.is_none_or(|ahead| ahead.state == State::Parked || ahead.stranded);
         if stands_for_good && tries == 0 {
             // Most often it is just too close to pull out.
@@ -113,11 +129,12 @@ impl Driver {
             _ if stands_for_good => 0.7,
             Chain::Circle { has_exit: false } => 1.0,
             Chain::Circle { has_exit: true } => patience,
-            _ if state == State::Blocked || lost_for > 5.0 * patience => patience,
-            _ => 4.0 * patience,
+            _ if state == State::Blocked && held_up_for > patience / 2.0 => 0.0,
+            _ if lost_for > if state == State::Following { 8.0 } else { 5.0 } * patience => patience,
+            _ => return,
         };
-        // About a second later, so that the cars in a jam do not all act at once.
-        if still_for > waits && self.whims.random::<f32>() < scene.elapsed {
+        // A random moment later, so that the cars in a jam do not all act at once.
+        if still_for > waits && self.whims.random::<f32>() < 2.0 * scene.elapsed {
             self.try_again(scene);
         }
     }
@@ -125,14 +142,24 @@ impl Driver {
     /// Gets clear, or gives this road up if that has not helped.
     fn try_again(&mut self, scene: &mut Scene<'_>) {
         self.progress.tries = self.progress.tries.saturating_add(1);
-        let gives_up = self.progress.tries.is_multiple_of(3) && self.progress.lost_for > scene.profile.patience;
-        let next = self.lane.stops.iter().position(|stop| stop.middle > self.along).filter(|&next| next > 0);
-        match next {
-            Some(next) if gives_up && self.task == Task::Cruise => {
-                self.shun(next);
-                self.turn_round(scene, next);
-            }
-            _ => self.get_clear(scene),
+        let Progress { tries, lost_for, is_turning_round, .. } = self.progress;
+        let next = self.lane.stops.iter().position(|stop| stop.middle > self.along).or(self.lane.stops.len().checked_sub(1));
+        let Some(next) = next.map(|next| next.max(1)).filter(|_| self.task == Task::Cruise) else { return self.get_clear(scene) };
+        let (from, step, nodes) = (self.lane.stops[next - 1].tile, self.lane.step_into(next), &scene.town.nodes);
+        let (leads_in, leads_out) = (nodes.is_dead_end(from, step), nodes.is_dead_end(from + step, -step));
+        // In a dead end the only way out of a jam is outwards.
+        let gives_up = match (leads_in, leads_out) {
+            (false, true) => false,
+            (true, false) if self.itinerary.wanders() => tries > 1,
+            _ => tries.is_multiple_of(4) && lost_for > scene.profile.patience,
+        };
+        if gives_up && !is_turning_round {
+            self.shun(next);
+            self.turn_round(scene, next);
+        } else if tries.is_multiple_of(2) {
+            self.turn_towards(scene, None);
+        } else {
+            self.get_clear(scene);
         }
     }
 

@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::{
     Driver, Sort, State,
     cruise::SIDE_MARGIN,
-    driver::{Scene, THINK_EVERY},
+    driver::Scene,
     pace::Limit,
     signal::{Request, Stretch},
 };
@@ -19,6 +19,8 @@ use crate::{
     steering::Shape,
 };
 
+/// Metres between the nose of a waiting car and the junction.
+const SETBACK: f32 = 0.9;
 /// Metres past its line from which a car is in the junction, and had better get out first.
 const INSIDE: f32 = 1.5;
 /// Seconds after which a car that cannot use its stretch lets go of it.
@@ -72,7 +74,7 @@ impl Zone {
         let (wide, turns_back) = (matches!(stop.turn, Turn::Corner { wide: true, .. }), stop.turn == Turn::Back);
         let (half_length, bend) = (scene.profile.length / 2.0, stop.bend());
         (wide || turns_back || scene.town.nodes.is_junction(stop.tile)).then(|| Self {
-            from: (stop.enter - half_length - 0.4).min(bend.start),
+            from: (stop.enter - half_length - SETBACK).min(bend.start),
             to: if turns_back { stop.middle } else { (stop.leave + half_length).max(bend.end) },
             bends: stop.turn != Turn::Straight,
             off_lane: wide || turns_back,
@@ -121,8 +123,7 @@ impl Driver {
         let mut next = zones.next();
         let mut zone =
             [next.map(|next| next.1), pass].into_iter().flatten().min_by(|a, b| a.from.total_cmp(&b.from))?;
-        let ask_within = scene.profile.stopping_distance(scene.speed + 0.5) + 3.0 * THINK_EVERY * scene.speed + 2.0;
-        if zone.from.max(self.claim.until) > self.along + ask_within {
+        if zone.from.max(self.claim.until) > self.along + scene.profile.asking_distance(scene.speed) {
             return None;
         }
         // A square is all junction, so it is taken a piece at a time.
@@ -151,15 +152,17 @@ impl Driver {
     /// Whether a driver at the end of its lane has the road to itself.
     pub(super) fn may_turn_round(&self, scene: &Scene<'_>) -> bool {
         !scene.profile.gives_way
-            || self.claim.until > self.lane.length() - 1.0
-            || self.progress.still_for > LET_GO_AFTER
+            || self.claim.until > self.lane.length() - 1.5 || self.progress.still_for > LET_GO_AFTER
     }
 
     /// Asks for the next zone, or waits before it. `room` is how far the bodies ahead let the car get.
-    pub(super) fn take_turns(&mut self, scene: &Scene<'_>, room: f32) {
-        if self.progress.still_for > LET_GO_AFTER && self.intent.speed < 0.1 && self.signal.state != State::Yielding {
+    pub(super) fn take_turns(&mut self, scene: &mut Scene<'_>, room: f32) {
+        if self.progress.held_up_for > LET_GO_AFTER {
             self.claim.release(f32::MIN);
         }
+        self.signal.room = f32::MAX;
+        self.keep_out_of_held_road(scene);
+        let room = room.min(self.signal.room);
         self.signal.room = room;
         match self.zone_ahead(scene) {
             Some(zone) => self.ask_for(scene, zone, room),
@@ -175,16 +178,20 @@ impl Driver {
         {
             self.signal.room = self.signal.room.min(next.from.max(done) - self.along);
         }
-        self.keep_out_of_held_road(scene);
     }
 
-    fn ask_for(&mut self, scene: &Scene<'_>, zone: Zone, room: f32) {
+    fn ask_for(&mut self, scene: &mut Scene<'_>, zone: Zone, room: f32) {
         let (profile, along) = (scene.profile, self.along);
         let is_inside = along > zone.from + INSIDE;
         let since = *self.claim.ticket.get_or_insert(scene.clock.step);
         let ticket = (if is_inside { 0 } else { since + 1 }, scene.me.id);
         let has_room = room > if is_inside { 1.0 } else { (zone.to - along - 0.5).min(self.lane.length() - along) };
         let stretch = self.stretch(scene, &zone);
+        if has_room {
+            // Far enough to see everyone who could be asking for the same road.
+            let (centre, extent) = stretch.bounds();
+            scene.look(centre, extent + scene.world.asking_distance() + scene.town.ground.tiles.tile_size());
+        }
         let rival = scene.near.iter().filter(|other| other.sort == Sort::Car && has_room).find(|other| {
             let signal = scene.world.signal(other.id).filter(|signal| signal.gives_way);
             let goes_first = |request: &Request| {
@@ -227,7 +234,7 @@ impl Driver {
         let (half_length, half_width) = (profile.length / 2.0, profile.width / 2.0 + SIDE_MARGIN);
         for other in scene.near.iter() {
             let Some(signal) = scene.world.signal(other.id) else { continue };
-            let overdue = signal.request.as_ref().filter(|request| request.overdue && self.signal.request.is_none());
+            let overdue = signal.request.as_ref().filter(|request| request.overdue && self.claim.ticket.is_none());
             let Some(stretch) =
                 signal.held.as_ref().or(overdue.map(|request| &request.stretch)).filter(|stretch| stretch.off_lane)
             else {

@@ -7,7 +7,7 @@ use super::{
     cruise::{SHARPEST_STEER, SIDE_MARGIN},
     driver::{Scene, Task},
     itinerary::road_near,
-    manoeuvre::{free_on_arc, is_inside_turn},
+    arcs::{Arc, free_on_arc, is_inside_turn},
     pace::{Arrival, Limit, Pace},
     senses::Sort,
 };
@@ -53,6 +53,7 @@ impl Driver {
         let apart = |stop: &&crate::roads::Stop| tiles.centre(stop.tile).distance_squared(place);
         let nearest = self.lane.stops.iter().take(2).min_by(|a, b| apart(a).total_cmp(&apart(b)));
         self.along = self.lane.locate(place, nearest.map_or(0.0, |stop| stop.middle)).0;
+        self.progress.is_turning_round = false;
         (self.task, self.weave, self.progress.on_lane_for) = (Task::Cruise, (0.0, 0.0), 0.0);
         (self.pace, self.aim_ahead) = (Pace::free(scene.profile, State::Returning), 2.0 * scene.profile.turning_radius);
         true
@@ -126,7 +127,7 @@ impl Driver {
             let range = (profile.stopping_distance(scene.speed) + 2.0).min(0.5 - along);
             scene.look_around(range);
             scene.near.retain(|other| profile.gives_way || other.sort == Sort::Person);
-            if let (free, Some(other)) = free_on_arc(&me, lock, range, scene.near) {
+            if let (free, Some(other)) = free_on_arc(&me, Arc { lock, length: range }, scene.near) {
                 let state = if other.sort == Sort::Person { State::Braking } else { State::Blocked };
                 let cause = (other.sort != Sort::Fixed).then_some(other.id);
                 self.pace.obey(Limit::stop(along + free - 0.5, profile, state, cause), along, profile);

@@ -59,6 +59,10 @@ pub trait Surroundings: Sync {
     fn player_is_spared(&self) -> bool {
         false
     }
+    /// Metres from which the fastest driver asks for a junction: the largest [`Profile::asking_distance`].
+    fn asking_distance(&self) -> f32 {
+        30.0
+    }
     /// Whether nothing blocks the view between two points.
     fn in_sight(&self, from: Vec2, to: Vec2) -> bool {
         self.town().ground.tiles.in_sight(from, to)

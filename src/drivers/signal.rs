@@ -26,11 +26,22 @@ impl Stretch {
         Self { centres, radius, off_lane, exclusive }
     }
 
+    /// The centre and extent of the box round its discs.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        let (low, high) = self.centres.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &disc| (low.min(disc), high.max(disc)));
+        (low.midpoint(high), (high - low) / 2.0 + self.radius)
+    }
+
     /// The direction of travel at the first disc that a circle touches, if it touches any.
     #[inline]
     pub fn met_by(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
+        self.first_touched(centre, radius).map(|disc| self.direction(disc))
+    }
+
+    #[inline]
+    fn first_touched(&self, centre: Vec2, radius: f32) -> Option<usize> {
         let reach = (self.radius + radius).powi(2);
-        self.centres.iter().position(|disc| disc.distance_squared(centre) < reach).map(|disc| self.direction(disc))
+        self.centres.iter().position(|disc| disc.distance_squared(centre) < reach)
     }
 
     fn direction(&self, disc: usize) -> Vec2 {
@@ -46,9 +57,12 @@ impl Stretch {
 
     /// Whether two cars could collide on these stretches, other than by one following the other.
     pub fn conflicts_with(&self, other: &Stretch) -> bool {
-        let meeting =
-            (0..DISCS).find_map(|disc| Some((self.direction(disc), other.met_by(self.centres[disc], self.radius)?)));
-        meeting.is_some_and(|(mine, theirs)| self.exclusive || !other.is_shared(theirs, mine))
+        let meeting = (0..DISCS).find_map(|disc| Some((disc, other.first_touched(self.centres[disc], self.radius)?)));
+        meeting.is_some_and(|(mine, theirs)| {
+            // In line, one of them starts on the other. Stretches that meet further on are merging.
+            let is_in_line = mine.min(theirs) == 0 && other.is_shared(other.direction(theirs), self.direction(mine));
+            self.exclusive || !is_in_line
+        })
     }
 }
 

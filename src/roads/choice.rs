@@ -6,21 +6,18 @@ use rand::{Rng, RngExt};
 use super::NodeMap;
 
 impl NodeMap {
-    /// A random step onward for a car that came onto `tile` by `came`, among those that `allowed`
+    /// A random step onward for a car that came onto `tile` by the last of the steps `came`, among those that `allowed`
     /// accepts. It never turns back, so there is none at a dead end.
     ///
-    /// On streets every way is as likely as any other. On wide roads and squares, where every
+    /// On streets every way is as likely as any other, except that few cars try a dead end. On wide roads and squares, where every
     /// tile has eight, cars favour those that a driver would take.
-    pub fn wander(
-        &self,
-        tile: IVec2,
-        came: IVec2,
+    pub fn wander(&self, tile: IVec2, came: [IVec2; 2],
         allowed: impl Fn(IVec2) -> bool,
         rng: &mut impl Rng,
     ) -> Option<IVec2> {
         let mut options = [(IVec2::ZERO, 0.0); 8];
         let (mut count, mut total) = (0, 0.0);
-        for step in self.steps(tile).filter(|&step| step != -came && allowed(step)) {
+        for step in self.steps(tile).filter(|&step| step != -came[1] && allowed(step)) {
             total += self.appeal(tile, came, step);
             options[count] = (step, total);
             count += 1;
@@ -30,9 +27,10 @@ impl NodeMap {
         options[..count].iter().find(|option| drawn <= option.1).map(|option| option.0)
     }
 
-    fn appeal(&self, tile: IVec2, came: IVec2, step: IVec2) -> f32 {
+    fn appeal(&self, tile: IVec2, [earlier, came]: [IVec2; 2], step: IVec2) -> f32 {
+        let leads_somewhere = if self.is_dead_end(tile, step) { 0.15 } else { 1.0 };
         if !self.is_wide(tile) {
-            return 1.0;
+            return leads_somewhere;
         }
         let next = tile + step;
         let runs_on =
@@ -42,9 +40,11 @@ impl NodeMap {
             (step.dot(came) < 0, 1e-6),
             (step.x != 0 && step.y != 0, 0.01),
             (!runs_on, 0.01),
+// Two right turns in a row are tighter than a car can drive.
+(earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
             (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.001),
         ];
-        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product()
+        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f32>() * leads_somewhere
     }
 
     /// Whether this link runs along the left edge of a wide road, where oncoming traffic belongs.

@@ -58,6 +58,7 @@ pub struct Sim {
     /// One for each car and one for the player, by id.
     drivers: Vec<Driver>,
     signals: Vec<Signal>,
+    asking_distance: f32,
     player: Option<player::Player>,
     crowd: Crowd,
     /// There only while some body is in force mode.
@@ -97,6 +98,7 @@ impl Sim {
             bodies: Vec::new(),
             drivers: Vec::new(),
             signals: Vec::new(),
+            asking_distance: 0.0,
             player: None,
             crowd: Crowd::default(),
             physics: None,
@@ -118,6 +120,7 @@ impl Sim {
             seed,
             sim.bodies.len() as u32 + u32::from(setup.player.as_ref().is_some_and(|player| !player.on_foot)),
         );
+        sim.note_asking_distance();
         sim.rebuild_physics();
         sim.index_bodies();
         sim

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Crowd, Event, Sim};
+use super::{Body, Crowd, Event, Role, Sim};
 use crate::{
     drivers::{Driver, Scratch, Seen, Signal, Sort, Surroundings},
     roads::Town,
@@ -25,6 +25,7 @@ struct View<'a> {
     walker_grid: &'a NeighbourGrid,
     player: Option<Seen>,
     player_is_spared: bool,
+    asking_distance: f32,
 }
 
 impl Surroundings for View<'_> {
@@ -49,6 +50,10 @@ impl Surroundings for View<'_> {
         self.player.as_ref()
     }
 
+    fn asking_distance(&self) -> f32 {
+ self.asking_distance
+ }
+
     fn player_is_spared(&self) -> bool {
         self.player_is_spared
     }
@@ -67,8 +72,13 @@ impl Sim {
             body_grid,
             walker_grid,
             player,
-            player_is_spared: self.player_spared_for() > 0.0,
+            player_is_spared: self.player_spared_for() > 0.0, asking_distance: self.asking_distance,
         }
+    }
+
+    pub(super) fn note_asking_distance(&mut self) {
+        let careful = self.bodies.iter().filter(|body| body.role == Role::Car).map(|body| self.profile_of(body)).filter(|profile| profile.gives_way);
+        self.asking_distance = careful.map(|profile| profile.asking_distance(profile.max_speed) + profile.length / 2.0).fold(0.0, f32::max);
     }
 
     pub(super) fn index_bodies(&mut self) {
