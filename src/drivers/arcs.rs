@@ -49,11 +49,19 @@ struct Hazard {
 impl Hazard {
     fn new(me: &Shape, other: &Seen, margin: f32) -> Self {
         let (gap, towards) = me.gap(&other.shape);
-        let within = match other.sort { Sort::Fixed => 0.8, Sort::Car => MARGIN, Sort::Person => f32::MIN };
+        let within = match other.sort {
+            Sort::Fixed => 0.8,
+            Sort::Car => MARGIN,
+            Sort::Person => f32::MIN,
+        };
         let is_alongside = gap < within && towards.dot(me.axis).abs() < 0.35;
         // A moving car also takes up the road that it is about to be on.
         let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { 0.5 } else { 0.0 };
-        let shape = Shape { centre: other.shape.centre + ahead, half: other.shape.half + Vec2::X * ahead.length(), ..other.shape };
+        let shape = Shape {
+            centre: other.shape.centre + ahead,
+            half: other.shape.half + Vec2::X * ahead.length(),
+            ..other.shape
+        };
         let shape = if ahead != Vec2::ZERO && me.gap(&shape).0 > 0.0 { shape } else { other.shape };
         let gap = gap.min(me.gap(&shape).0);
         Self { shape, least: margin.min(gap - 0.02), gap, is_alongside }
@@ -65,7 +73,11 @@ impl Hazard {
         if ghost.centre.distance_squared(self.shape.centre) > reach * reach {
             return false;
         }
-        let leading_half = || Shape { centre: ghost.point(Vec2::X * ghost.half.x * gear / 2.0), half: ghost.half * Vec2::new(0.5, 1.0), ..*ghost };
+        let leading_half = || Shape {
+            centre: ghost.point(Vec2::X * ghost.half.x * gear / 2.0),
+            half: ghost.half * Vec2::new(0.5, 1.0),
+            ..*ghost
+        };
         let outline = if self.is_alongside && gone < 3.0 * ghost.half.x { leading_half() } else { *ghost };
         outline.gap(&self.shape).0 < self.least
     }
@@ -120,7 +132,9 @@ pub(super) fn plan_arcs(me: &Shape, radius: f32, near: &[Seen], remaining: impl 
     let hazards: Vec<_> = near.iter().map(|other| Hazard::new(me, other, PLANNED_MARGIN)).collect();
     let is_free = |shape: &Shape, gear: f32, gone: f32| !hazards.iter().any(|hazard| hazard.stops(shape, gear, gone));
     let stride = radius / 5.0;
-    let can_drive_off = |at: &Tried| (1..=3u8).all(|n| is_free(&Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape), 1.0, at.gone));
+    let can_drive_off = |at: &Tried| {
+        (1..=3u8).all(|n| is_free(&Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape), 1.0, at.gone))
+    };
 
     let mut tried = vec![Tried { shape: *me, arc: Arc::default(), from: 0, gone: 0.0, cost: 0.0 }];
     let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), HashSet::new());
@@ -138,11 +152,17 @@ pub(super) fn plan_arcs(me: &Shape, radius: f32, near: &[Seen], remaining: impl 
         }
         for (gear, side) in [1.0, -1.0].into_iter().flat_map(|gear| [(gear, 1.0), (gear, -1.0), (gear, 0.0)]) {
             // Short arcs are tried only where a full one does not fit.
-            let mut arcs = [1.0, 0.45].into_iter().map(|share| Arc { lock: side / radius, length: gear * stride * share });
-            let Some((arc, shape)) = arcs.find_map(|arc| Some((arc, arc.end(&here.shape))).filter(|to| is_free(&to.1, gear, here.gone))) else { continue };
+            let mut arcs =
+                [1.0, 0.45].into_iter().map(|share| Arc { lock: side / radius, length: gear * stride * share });
+            let Some((arc, shape)) =
+                arcs.find_map(|arc| Some((arc, arc.end(&here.shape))).filter(|to| is_free(&to.1, gear, here.gone)))
+            else {
+                continue;
+            };
             let cell = ((shape.centre - me.centre) * 2.5 / stride).round().as_ivec2();
             if seen.insert((cell, (shape.axis * 12.0).round().as_ivec2())) {
-                let changes = if here.arc.length * gear < 0.0 { 3.0 } else { f32::from(here.arc.lock != arc.lock) * 0.4 };
+                let changes =
+                    if here.arc.length * gear < 0.0 { 3.0 } else { f32::from(here.arc.lock != arc.lock) * 0.4 };
                 let cost = here.cost + arc.length.abs() * if gear < 0.0 { 1.3 } else { 1.0 } + changes * stride;
                 // Leaning on the guess finds a fair plan much sooner than the best one.
                 queue.push(Reverse(((cost + 2.5 * remaining(&shape)).to_bits(), tried.len())));
@@ -150,7 +170,10 @@ pub(super) fn plan_arcs(me: &Shape, radius: f32, near: &[Seen], remaining: impl 
             }
         }
     }
-    let mut arcs: Vec<_> = std::iter::successors(Some(best.1), |&at| Some(tried[at].from)).take_while(|&at| at > 0).map(|at| tried[at].arc).collect();
+    let mut arcs: Vec<_> = std::iter::successors(Some(best.1), |&at| Some(tried[at].from))
+        .take_while(|&at| at > 0)
+        .map(|at| tried[at].arc)
+        .collect();
     arcs.reverse();
     arcs.dedup_by(|next, kept| {
         let joins = next.lock == kept.lock && next.length * kept.length > 0.0;

@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use super::{
     Driver, Seen, Sort, State,
-    driver::{Scene, THINK_EVERY, Task},
     arcs::{Arc, free_on_arc},
+    driver::{Scene, THINK_EVERY, Task},
     pace::{Arrival, Limit, Pace},
     sees,
 };
@@ -120,7 +120,9 @@ impl Driver {
         let ahead =
             (self.course().place(self.along + self.aim_ahead, 0.0) - me.centre).normalize_or(me.axis).dot(me.axis);
         let is_far = error.abs() > (0.7 * scene.town.ground.tiles.tile_size()).max(4.0) + scene.profile.sway;
-        let is_spun = self.lane.at(self.along).1.dot(me.axis) < -0.4 && self.itinerary.wanders() && !self.progress.is_turning_round;
+        let is_spun = self.lane.at(self.along).1.dot(me.axis) < -0.4
+            && self.itinerary.wanders()
+            && !self.progress.is_turning_round;
         if (is_far || is_spun) && self.progress.on_lane_for > 0.0 {
             self.leave_lane();
             self.roam(scene);
@@ -129,7 +131,7 @@ impl Driver {
         self.progress.on_lane_for += scene.elapsed;
         self.progress.is_turning_round &= self.lane.at(self.along).1.dot(me.axis) < 0.7;
         if ahead < SHARPEST_STEER.cos() || self.progress.is_turning_round {
-            self.turn_towards(scene, None);
+            self.line_up(scene);
         }
         self.task == Task::Cruise
     }
@@ -222,7 +224,8 @@ impl Driver {
                 limit.state = State::Yielding;
             }
             self.pace.obey(limit, along, profile);
-            let is_under_way = other.velocity.length_squared() > 0.25 || signal.is_some_and(|signal| signal.held.is_some());
+            let is_under_way =
+                other.velocity.length_squared() > 0.25 || signal.is_some_and(|signal| signal.held.is_some());
             let is_crossing = !in_line && is_under_way && other.shape.axis.dot(hit.direction) > -0.9;
             if !is_crossing {
                 let its_room = signal.map_or(onward, |signal| signal.room);
@@ -265,7 +268,9 @@ impl Driver {
         let is_tight = |stop: &crate::roads::Stop| {
             matches!(stop.turn, Turn::Corner { wide: true, .. }) && stop.bend().contains(&self.along)
         };
-        let is_askew = self.course().offset_at(self.along + 2.0) != 0.0 || error.abs() > 0.6 + profile.sway || self.lane.at(self.along).1.dot(me.axis) < 0.96;
+        let is_askew = self.course().offset_at(self.along + 2.0) != 0.0
+            || error.abs() > 0.6 + profile.sway
+            || self.lane.at(self.along).1.dot(me.axis) < 0.96;
         if !is_askew && !self.lane.stops.iter().any(is_tight) {
             return;
         }
@@ -278,7 +283,7 @@ impl Driver {
             let cause = (blocker.sort != Sort::Fixed).then_some(blocker.id);
             self.pace.obey(Limit::stop(self.along + free - 0.1, profile, State::Blocked, cause), self.along, profile);
             if cause.is_none() && scene.speed < 2.5 && free < 1.5 {
-                self.turn_towards(scene, None);
+                self.line_up(scene);
             }
         }
     }

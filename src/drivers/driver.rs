@@ -131,7 +131,7 @@ impl Driver {
             aim_ahead: 0.0,
             weave: (0.0, 0.0),
             detour: None,
-manoeuvre: Manoeuvre::default(),
+            manoeuvre: Manoeuvre::default(),
             pace: Pace::default(),
             intent: Intent::default(),
             since_thought: 0.0,
@@ -174,7 +174,7 @@ manoeuvre: Manoeuvre::default(),
         if is_due || player.is_some() {
             let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
             let Scratch { near, way } = scratch;
-            let chastened = self.is_chastened(profile).then(|| Profile { gives_way: true, ..profile.clone() });
+            let chastened = self.chastened(profile, world.town());
             let profile = chastened.as_ref().unwrap_or(profile);
             self.think(&mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, near, way }, player);
         }

@@ -89,7 +89,7 @@ impl Itinerary {
         self.cut(lane, 0);
         let nodes = &town.nodes;
         let fit = |step: IVec2| {
-            let penalties = [(step.x != 0 && step.y != 0, 0.3), (nodes.is_wrong_side(tile, step), 0.1)];
+            let penalties = [(step.x != 0 && step.y != 0, 0.45), (nodes.is_wrong_side(tile, step), 0.05)];
             direction_of(step).dot(me.axis) - penalties.iter().filter(|rule| rule.0).map(|rule| rule.1).sum::<f32>()
         };
         let came = nodes
@@ -103,12 +103,23 @@ impl Itinerary {
         lane.push(tile, self.reached);
         if self.wanders() {
             let onward = nodes.steps(tile).filter(|&step| Some(-step) != came);
-            let scored = onward
-                .map(|step| (fit(step) + whims.random_range(0.0..0.3) - f32::from(self.shuns(tile, step)) * 3.0, step));
+            let scored = onward.map(|step| {
+                (fit(step) + whims.random_range(0.0..0.2) - f32::from(self.is_unwelcome(town, tile, step)) * 0.8, step)
+            });
             if let Some((_, step)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 lane.push(tile + step, 0);
+                // It is too late to turn at a node that is nearly under the car.
+                let is_late = (me.centre - town.ground.tiles.centre(tile)).dot(direction_of(step)) > 0.0;
+                if is_late && nodes.has_link(tile + step, step) {
+                    lane.push(tile + 2 * step, 0);
+                }
             }
         }
+    }
+
+    /// Whether a link was found blocked, or leads further into a dead end that has a way out.
+    pub fn is_unwelcome(&self, town: &Town, tile: IVec2, step: IVec2) -> bool {
+        self.shuns(tile, step) || town.nodes.is_dead_end(tile, step) && !town.nodes.is_dead_end(tile + step, -step)
     }
 
     fn shuns(&self, tile: IVec2, step: IVec2) -> bool {
@@ -124,11 +135,8 @@ impl Itinerary {
                 break;
             }
             let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
-            let next = if self.wanders() {
-                self.next_turn(town, profile, lane)
-            } else {
-                self.next_on_route(town, lane, came)
-            };
+            let next =
+                if self.wanders() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
             match next {
                 Some(next) if Some(tile - next) != came => {
                     self.ahead.pop_front();
@@ -143,13 +151,11 @@ impl Itinerary {
     }
 
     fn next_turn(&mut self, town: &Town, profile: &Profile, lane: &Lane) -> Option<IVec2> {
-        let (nodes, last) = (&town.nodes, lane.stops.len() - 1);
-        let (tile, came) = (lane.stops[last].tile, if last > 0 { [last - 1, last].map(|stop| lane.step_into(stop)) } else { [IVec2::ZERO; 2] });
-        let can_turn_round = profile.size().length() + 1.5 < town.ground.tiles.tile_size();
+        let (nodes, tile) = (&town.nodes, lane.stops.last()?.tile);
+        let can_turn_round = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
         let mut turns = self.turns.clone();
         let welcome = |step| !self.shuns(tile, step) && (can_turn_round || !nodes.is_dead_end(tile, step));
-        let step =
-            nodes.wander(tile, came, welcome, &mut turns).or_else(|| nodes.wander(tile, came, |_| true, &mut turns));
+        let step = nodes.wander(lane, welcome, &mut turns).or_else(|| nodes.wander(lane, |_| true, &mut turns));
         self.turns = turns;
         step.map(|step| tile + step)
     }

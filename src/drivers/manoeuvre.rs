@@ -1,6 +1,6 @@
 //! Slow moves with the wheel held: three-point turns, and getting out of a tight spot.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use rand::RngExt;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     pace::Limit,
     signal::Stretch,
 };
-use crate::steering::Shape;
+use crate::{roads::Stop, steering::Shape};
 
 /// Metres of arc that are not worth driving.
 const NO_ROOM: f32 = 0.1;
@@ -58,26 +58,66 @@ impl Manoeuvre {
     }
 }
 
+/// Metres of turning that `shape` needs to face along `direction`.
+fn off_course(shape: &Shape, direction: Vec2, radius: f32) -> f32 {
+    (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius
+}
+
 impl Driver {
-    /// Starts to turn until the car can drive off towards `place`, or with `None` along its lane.
-    pub(super) fn turn_towards(&mut self, scene: &mut Scene<'_>, place: Option<Vec2>) {
-        let (me, radius) = (scene.me.shape, scene.profile.turning_radius);
-        let off_course = |shape: &Shape, direction: Vec2| (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius;
-        let remaining = |shape: &Shape| match place {
-            Some(place) => {
-                let is_too_near = is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > 0.3;
-                off_course(shape, (place - shape.centre).normalize_or(shape.axis)) + f32::from(is_too_near)
-            }
-            None => {
-                let (along, aside) = self.lane.locate(shape.centre, self.along);
-                let ahead = self.lane.at(along + radius / 2.0).1;
-                off_course(shape, ahead) + (aside.abs() - 0.6 * scene.town.lane_offset().max(2.0)).max(0.0)
-            }
-        };
+    /// Starts to turn until the car can drive off towards `place`.
+    pub(super) fn turn_towards(&mut self, scene: &mut Scene<'_>, place: Vec2) {
+        let radius = scene.profile.turning_radius;
+        self.follow_plan(scene, |_, shape| {
+            let is_too_near = is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > 0.3;
+            off_course(shape, (place - shape.centre).normalize_or(shape.axis), radius) + f32::from(is_too_near)
+        });
+    }
+
+    /// Starts to turn until the car can drive off along a lane: its own if it has a reason to
+    /// keep that, and otherwise whichever is quickest.
+    pub(super) fn line_up(&mut self, scene: &mut Scene<'_>) {
+        let (town, radius) = (scene.town, scene.profile.turning_radius);
+        // Being in the middle of the road is good enough, and being on the kerb is not.
+        let off_lane =
+            |aside: f32| (aside - 1.3 * town.lane_offset()).max(-aside - (0.5 * town.lane_offset()).max(1.0)).max(0.0);
+        self.progress.tries = self.progress.tries.saturating_add(1);
+        if self.itinerary.wanders() && !(self.progress.is_turning_round && self.progress.tries < 4) {
+            self.leave_lane();
+            return self.follow_plan(scene, |driver, shape| {
+                let tile = town.ground.tiles.tile_at(shape.centre);
+                let effort = |step: IVec2| {
+                    let (middle, direction) = town.lane_at(tile, step);
+                    let offset = shape.centre - middle;
+                    let is_late = !town.nodes.has_link(tile + step, step) && offset.dot(direction) > 0.0;
+                    let is_unwelcome = driver.itinerary.is_unwelcome(town, tile, step);
+                    off_course(shape, direction, radius)
+                        + off_lane(direction.perp_dot(offset))
+                        + f32::from(is_late)
+                        + f32::from(is_unwelcome) * 4.0 * radius
+                };
+                town.nodes.steps(tile).filter(|step| step.x * step.y == 0).map(effort).fold(10.0 * radius, f32::min)
+            });
+        }
+        self.relay(scene);
+        // Lining up before a corner that is too tight would only lead to the same spot again.
+        let mut bends =
+            self.lane.stops.iter().map(Stop::bend).filter(|bend| !bend.is_empty() && self.progress.tries > 1);
+        let past_corner = bends
+            .find(|bend| (bend.start - 1.0..bend.end).contains(&self.along))
+            .map_or(f32::MIN, |bend| bend.end - 1.0);
+        self.follow_plan(scene, |driver, shape| {
+            let (along, aside) = driver.lane.locate(shape.centre, driver.along);
+            off_course(shape, driver.lane.at(along + radius / 2.0).1, radius).max(past_corner - along) + off_lane(aside)
+        });
+    }
+
+    /// Starts on arcs that bring `remaining`, a guess in metres, down to zero.
+    fn follow_plan(&mut self, scene: &mut Scene<'_>, remaining: impl Fn(&Self, &Shape) -> f32) {
+        let radius = scene.profile.turning_radius;
         scene.look_around(3.0 * radius);
         // What is driving by will be gone by the time that it matters.
         scene.near.retain(|other| other.velocity.length_squared() < 9.0);
-        match plan_arcs(&me, radius, scene.near, remaining) {
+        match plan_arcs(&scene.me.shape, radius, scene.near, |shape| remaining(self, shape)) {
             arcs if arcs.is_empty() => self.get_clear(scene),
             arcs => self.begin(scene, arcs, 0.0),
         }
@@ -90,8 +130,8 @@ impl Driver {
         self.lane.push(stop.tile, stop.places_reached);
         self.lane.push(stop.tile + back, stop.places_reached);
         self.take_lane(scene);
-        self.progress.is_turning_round = true;
-        self.turn_towards(scene, None);
+        (self.progress.is_turning_round, self.progress.tries) = (true, 0);
+        self.line_up(scene);
     }
 
     /// Starts to back straight up.
@@ -123,7 +163,10 @@ impl Driver {
         arcs.reverse();
         self.claim.release(f32::MIN);
         (self.detour, self.progress.strained_for, self.progress.held_up_for) = (None, 0.0, 0.0);
-        (self.task, self.manoeuvre) = (Task::Manoeuvre, Manoeuvre { arcs, last_place: scene.me.shape.centre, shoves_for, ..Manoeuvre::default() });
+        (self.task, self.manoeuvre) = (
+            Task::Manoeuvre,
+            Manoeuvre { arcs, last_place: scene.me.shape.centre, shoves_for, ..Manoeuvre::default() },
+        );
         self.look_along(scene);
     }
 
@@ -133,6 +176,7 @@ impl Driver {
         let arc = manoeuvre.arcs.last().copied().unwrap_or_default();
         let arc = Arc { length: arc.length.clamp(-6.0, 6.0), ..arc };
         scene.look_around(arc.length.abs());
+        scene.near.retain(|other| scene.profile.gives_way || other.velocity.length_squared() < 9.0);
         let (free, blocker) = free_on_arc(&me, arc, scene.near);
         manoeuvre.free = if blocker.is_none() || manoeuvre.shoves_for > 0.0 { free + 3.0 } else { free };
         self.signal.waits_for = blocker.filter(|other| other.sort != Sort::Fixed && free < 1.0).map(|other| other.id);

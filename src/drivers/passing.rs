@@ -77,7 +77,8 @@ impl Driver {
             Sort::Person => None,
             Sort::Car if profile.gives_way => {
                 let has_waited = self.progress.still_for > profile.patience / 3.0;
-                let is_across = || other.shape.axis.dot(self.lane.at(self.lane.locate(other.shape.centre, self.along).0).1) < 0.3;
+                let is_across =
+                    || other.shape.axis.dot(self.lane.at(self.lane.locate(other.shape.centre, self.along).0).1) < 0.3;
                 let stays = || match scene.world.signal(other.id) {
                     Some(signal) => {
                         signal.state == State::Parked

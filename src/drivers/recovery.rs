@@ -3,19 +3,19 @@
 use glam::Vec2;
 use rand::RngExt;
 
-use crate::roads::Turn;
-use super::{Profile, 
-    Driver, State,
+use super::{
+    Driver, Profile, State,
     driver::{Scene, Task},
 };
+use crate::roads::{Town, Turn};
 
 /// Metres that count as having moved, and as having got somewhere.
 const A_MOVE: f32 = 0.7;
 const SOMEWHERE: f32 = 14.0;
 /// Seconds of pushing in vain after which a car backs off.
 const LONGEST_PUSH: f32 = 0.6;
-/// Seconds without getting anywhere after which even the reckless stop ramming.
-const WRECKED_AFTER: f32 = 4.0;
+/// Seconds without getting anywhere after which even the reckless take more care.
+const WRECKED_AFTER: f32 = 3.0;
 /// The longest chain of waiting cars that is followed.
 const LONGEST_CHAIN: usize = 64;
 /// Seconds for which a blocked link is avoided.
@@ -41,7 +41,7 @@ pub(super) struct Progress {
     /// It has left the road for its goal.
     pub on_last_stretch: bool,
     /// Tries to get free since it last got somewhere.
-    tries: u8,
+    pub tries: u8,
     last_place: Option<Vec2>,
     still_at: Vec2,
     lost_at: Vec2,
@@ -59,11 +59,30 @@ enum Chain {
 }
 
 impl Driver {
-    /// Whether a driver that does not give way does so for now, to get out of a wreck or a dead end.
-    pub(super) fn is_chastened(&self, profile: &Profile) -> bool {
-        let to_turn = self.lane.stops.last().filter(|stop| stop.turn == Turn::Back).map_or(f32::MAX, |stop| stop.enter - self.along);
-        let is_wrecked = self.progress.lost_for > WRECKED_AFTER && self.progress.tries > 0;
-        !profile.gives_way && (is_wrecked || self.progress.is_turning_round || to_turn < profile.asking_distance(profile.max_speed) + 2.0 * profile.length)
+    /// The milder profile with which a wild driver gets out of a wreck or a dead end, while it is in one.
+    pub(super) fn chastened(&self, profile: &Profile, town: &Town) -> Option<Profile> {
+        if profile.gives_way && profile.slows_for_corners {
+            return None;
+        }
+        let to_turn = self
+            .lane
+            .stops
+            .last()
+            .filter(|stop| stop.turn == Turn::Back)
+            .map_or(f32::MAX, |stop| stop.enter - self.along);
+        let nears_dead_end = to_turn < profile.asking_distance(profile.max_speed) + 2.0 * profile.length;
+        let late = self.progress.lost_for - SOMEWHERE / profile.max_speed;
+        if !nears_dead_end && late < WRECKED_AFTER {
+            return None;
+        }
+        let tile = town.ground.tiles.tile_at(self.progress.still_at);
+        let is_in_dead_end = town.nodes.steps(tile).any(|step| town.nodes.is_dead_end(tile + step, -step));
+        let gives_way = profile.gives_way || nears_dead_end || is_in_dead_end || late > 6.0 * WRECKED_AFTER;
+        Some(Profile {
+            gives_way,
+            slows_for_corners: profile.slows_for_corners || late > WRECKED_AFTER,
+            ..profile.clone()
+        })
     }
 
     pub(super) fn note_progress(&mut self, scene: &Scene<'_>) {
@@ -93,7 +112,7 @@ impl Driver {
         };
         let is_held_up = wanted < 0.1 && progress.still_for > 0.0 && self.signal.state != State::Yielding;
         progress.held_up_for = if is_held_up { progress.held_up_for + scene.elapsed } else { 0.0 };
-        self.signal.stranded = progress.tries > 2 && progress.still_for > 0.5;
+        self.signal.stranded = progress.tries > 3 && progress.still_for > 0.5;
         self.itinerary.shunned =
             self.itinerary.shunned.map(|(from, to, left)| (from, to, left - scene.elapsed)).filter(|link| link.2 > 0.0);
     }
@@ -118,9 +137,13 @@ impl Driver {
         {
             return self.back_up(scene, scene.profile.length);
         }
-        let stands_for_good = held_up_for > 0.4
-            && ahead.is_none_or(|ahead| ahead.state == State::Parked || ahead.stranded);
-        if stands_for_good && tries == 0 {
+        let stands_for_good =
+            held_up_for > 0.4 && ahead.is_none_or(|ahead| ahead.state == State::Parked || ahead.stranded);
+        if stands_for_good
+            && tries == 0
+            && self.task == Task::Cruise
+            && self.lane.at(self.along).1.dot(scene.me.shape.axis) > 0.95
+        {
             // Most often it is just too close to pull out.
             self.progress.tries += 1;
             return self.back_up(scene, 1.6 * scene.profile.turning_radius);
@@ -143,21 +166,24 @@ impl Driver {
     fn try_again(&mut self, scene: &mut Scene<'_>) {
         self.progress.tries = self.progress.tries.saturating_add(1);
         let Progress { tries, lost_for, is_turning_round, .. } = self.progress;
-        let next = self.lane.stops.iter().position(|stop| stop.middle > self.along).or(self.lane.stops.len().checked_sub(1));
-        let Some(next) = next.map(|next| next.max(1)).filter(|_| self.task == Task::Cruise) else { return self.get_clear(scene) };
+        let next =
+            self.lane.stops.iter().position(|stop| stop.middle > self.along).or(self.lane.stops.len().checked_sub(1));
+        let Some(next) = next.map(|next| next.max(1)).filter(|_| self.task == Task::Cruise) else {
+            return self.get_clear(scene);
+        };
         let (from, step, nodes) = (self.lane.stops[next - 1].tile, self.lane.step_into(next), &scene.town.nodes);
         let (leads_in, leads_out) = (nodes.is_dead_end(from, step), nodes.is_dead_end(from + step, -step));
         // In a dead end the only way out of a jam is outwards.
         let gives_up = match (leads_in, leads_out) {
             (false, true) => false,
             (true, false) if self.itinerary.wanders() => tries > 1,
-            _ => tries.is_multiple_of(4) && lost_for > scene.profile.patience,
+            _ => tries > 3 && lost_for > 2.0 * scene.profile.patience && self.whims.random_bool(0.3),
         };
         if gives_up && !is_turning_round {
             self.shun(next);
             self.turn_round(scene, next);
-        } else if tries.is_multiple_of(2) {
-            self.turn_towards(scene, None);
+        } else if self.whims.random_bool(0.7) {
+            self.line_up(scene);
         } else {
             self.get_clear(scene);
         }

@@ -44,7 +44,8 @@ pub(super) struct Claim {
     /// Metres along the lane up to which the road is its own.
     pub until: f32,
     held: Zone,
-    ticket: Option<u64>,
+    /// The step at which it first asked, and the one from which it counts as waiting.
+    ticket: Option<(u64, u64)>,
     shown_ready: bool,
     /// Seconds for which it has stood at the line for lack of room.
     pub crowded_out_for: f32,
@@ -152,7 +153,8 @@ impl Driver {
     /// Whether a driver at the end of its lane has the road to itself.
     pub(super) fn may_turn_round(&self, scene: &Scene<'_>) -> bool {
         !scene.profile.gives_way
-            || self.claim.until > self.lane.length() - 1.5 || self.progress.still_for > LET_GO_AFTER
+            || self.claim.until > self.lane.length() - 1.5
+            || self.progress.still_for > LET_GO_AFTER
     }
 
     /// Asks for the next zone, or waits before it. `room` is how far the bodies ahead let the car get.
@@ -183,8 +185,13 @@ impl Driver {
     fn ask_for(&mut self, scene: &mut Scene<'_>, zone: Zone, room: f32) {
         let (profile, along) = (scene.profile, self.along);
         let is_inside = along > zone.from + INSIDE;
-        let since = *self.claim.ticket.get_or_insert(scene.clock.step);
-        let ticket = (if is_inside { 0 } else { since + 1 }, scene.me.id);
+        // A car that is in the junction, or has long been held up elsewhere, moves up the queue.
+        let head_start =
+            (self.progress.lost_for - profile.patience).max(0.0) + if is_inside { profile.patience } else { 0.0 };
+        let step = scene.clock.step;
+        let (since, rank) =
+            *self.claim.ticket.get_or_insert((step, step.saturating_sub((head_start / scene.clock.dt) as u64)));
+        let ticket = (rank, scene.me.id);
         let has_room = room > if is_inside { 1.0 } else { (zone.to - along - 0.5).min(self.lane.length() - along) };
         let stretch = self.stretch(scene, &zone);
         if has_room {

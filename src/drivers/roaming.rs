@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use super::{
     Driver, State,
+    arcs::{Arc, free_on_arc, is_inside_turn},
     cruise::{SHARPEST_STEER, SIDE_MARGIN},
     driver::{Scene, Task},
     itinerary::road_near,
-    arcs::{Arc, free_on_arc, is_inside_turn},
     pace::{Arrival, Limit, Pace},
     senses::Sort,
 };
@@ -103,7 +103,7 @@ impl Driver {
         let is_roomy = scene.town.ground.tiles.is_open_ground() && !profile.gives_way;
         let is_too_near = is_inside_turn(&me, place, 0.95 * profile.turning_radius) && scene.bearing(place).abs() > 0.5;
         if is_too_near || scene.bearing(place).abs() > SHARPEST_STEER && scene.speed < 4.0 && !is_roomy {
-            return self.turn_towards(scene, Some(place));
+            return self.turn_towards(scene, place);
         }
         let target = self.way_round(scene, place);
         self.task = Task::Roam(target);

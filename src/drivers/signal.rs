@@ -28,7 +28,8 @@ impl Stretch {
 
     /// The centre and extent of the box round its discs.
     pub fn bounds(&self) -> (Vec2, Vec2) {
-        let (low, high) = self.centres.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &disc| (low.min(disc), high.max(disc)));
+        let (low, high) =
+            self.centres.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &disc| (low.min(disc), high.max(disc)));
         (low.midpoint(high), (high - low) / 2.0 + self.radius)
     }
 

@@ -3,22 +3,22 @@
 use glam::IVec2;
 use rand::{Rng, RngExt};
 
-use super::NodeMap;
+use super::{Lane, NodeMap};
 
 impl NodeMap {
-    /// A random step onward for a car that came onto `tile` by the last of the steps `came`, among those that `allowed`
-    /// accepts. It never turns back, so there is none at a dead end.
+    /// A random step onward from the end of `lane`, among those that `allowed` accepts. It never
+    /// turns back, so there is none at a dead end.
     ///
     /// On streets every way is as likely as any other, except that few cars try a dead end. On wide roads and squares, where every
     /// tile has eight, cars favour those that a driver would take.
-    pub fn wander(&self, tile: IVec2, came: [IVec2; 2],
-        allowed: impl Fn(IVec2) -> bool,
-        rng: &mut impl Rng,
-    ) -> Option<IVec2> {
+    pub fn wander(&self, lane: &Lane, allowed: impl Fn(IVec2) -> bool, rng: &mut impl Rng) -> Option<IVec2> {
+        let (tile, last) = (lane.stops.last()?.tile, lane.stops.len() - 1);
+        let came = if last > 0 { [last - 1, last].map(|stop| lane.step_into(stop)) } else { [IVec2::ZERO; 2] };
         let mut options = [(IVec2::ZERO, 0.0); 8];
         let (mut count, mut total) = (0, 0.0);
         for step in self.steps(tile).filter(|&step| step != -came[1] && allowed(step)) {
-            total += self.appeal(tile, came, step);
+            let circles = self.is_wide(tile) && lane.stops.iter().any(|stop| stop.tile == tile + step);
+            total += self.appeal(tile, came, step) * if circles { 1e-7 } else { 1.0 };
             options[count] = (step, total);
             count += 1;
         }
@@ -28,7 +28,11 @@ impl NodeMap {
     }
 
     fn appeal(&self, tile: IVec2, [earlier, came]: [IVec2; 2], step: IVec2) -> f32 {
-        let leads_somewhere = if self.is_dead_end(tile, step) { 0.15 } else { 1.0 };
+        let leads_somewhere = match (self.is_dead_end(tile, step), self.is_dead_end(tile, -came)) {
+            (false, _) => 1.0,
+            (true, false) => 0.15,
+            (true, true) => 1e-9,
+        };
         if !self.is_wide(tile) {
             return leads_somewhere;
         }
@@ -40,8 +44,8 @@ impl NodeMap {
             (step.dot(came) < 0, 1e-6),
             (step.x != 0 && step.y != 0, 0.01),
             (!runs_on, 0.01),
-// Two right turns in a row are tighter than a car can drive.
-(earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
+            // Two right turns in a row are tighter than a car can drive.
+            (earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
             (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.001),
         ];
         factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f32>() * leads_somewhere

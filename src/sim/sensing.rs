@@ -51,8 +51,8 @@ impl Surroundings for View<'_> {
     }
 
     fn asking_distance(&self) -> f32 {
- self.asking_distance
- }
+        self.asking_distance
+    }
 
     fn player_is_spared(&self) -> bool {
         self.player_is_spared
@@ -72,13 +72,21 @@ impl Sim {
             body_grid,
             walker_grid,
             player,
-            player_is_spared: self.player_spared_for() > 0.0, asking_distance: self.asking_distance,
+            player_is_spared: self.player_spared_for() > 0.0,
+            asking_distance: self.asking_distance,
         }
     }
 
     pub(super) fn note_asking_distance(&mut self) {
-        let careful = self.bodies.iter().filter(|body| body.role == Role::Car).map(|body| self.profile_of(body)).filter(|profile| profile.gives_way);
-        self.asking_distance = careful.map(|profile| profile.asking_distance(profile.max_speed) + profile.length / 2.0).fold(0.0, f32::max);
+        let careful = self
+            .bodies
+            .iter()
+            .filter(|body| body.role == Role::Car)
+            .map(|body| self.profile_of(body))
+            .filter(|profile| profile.gives_way);
+        self.asking_distance = careful
+            .map(|profile| profile.asking_distance(profile.max_speed) + profile.length / 2.0)
+            .fold(0.0, f32::max);
     }
 
     pub(super) fn index_bodies(&mut self) {
