@@ -148,14 +148,18 @@ impl Driver {
         for (gear, liking) in [(-1.0, 1.0), (1.0, 0.7)] {
             for arc in [-1.0, 0.0, 1.0].map(|side| Arc { lock: side / profile.turning_radius, length: gear * metres }) {
                 let free = free_on_arc(&me, arc, scene.near).0;
-                let score = (free + 0.3) * self.whims.random_range(0.3..1.0) * liking;
+                let score = (free + 0.6) * self.whims.random_range(0.3..1.0) * liking;
                 if score > best.0 {
                     best = (score, free, arc);
                 }
             }
         }
         let is_wedged = || scene.near.iter().any(|other| me.gap(&other.shape).0 < 0.03);
-        let shoves = best.1 < 0.4 && is_wedged() && scene.near.iter().all(|other| other.sort != Sort::Person);
+        // A car that has got into a corner crosswise has to scrape its way out.
+        let scrapes = self.progress.tries > 4
+            && free_on_arc(&me, best.2, scene.near).1.is_some_and(|other| other.sort == Sort::Fixed);
+        let shoves =
+            best.1 < 0.8 && (is_wedged() || scrapes) && scene.near.iter().all(|other| other.sort != Sort::Person);
         self.begin(scene, vec![best.2], if shoves { SHOVE_TIME } else { 0.0 });
     }
 
@@ -198,7 +202,9 @@ impl Driver {
             (self.progress.strained_for, self.progress.held_up_for, self.signal.held) = (0.0, 0.0, None);
             self.task = if self.lane.stops.is_empty() { Task::Roam(scene.me.shape.centre) } else { Task::Cruise };
             // Doing the same again would fail in the same way.
-            if self.progress.still_for > 1.5 && self.whims.random() {
+            if (self.progress.still_for > 1.5 || self.progress.tries > 6 && self.manoeuvre.blocked_for > 0.0)
+                && self.whims.random()
+            {
                 self.get_clear(scene);
             }
         }

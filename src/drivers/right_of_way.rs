@@ -47,7 +47,7 @@ pub(super) struct Claim {
     /// The step at which it first asked, and the one from which it counts as waiting.
     ticket: Option<(u64, u64)>,
     shown_ready: bool,
-    /// Seconds for which it has stood at the line for lack of room.
+    /// Seconds for which it has stood at the line with little hope of getting on.
     pub crowded_out_for: f32,
 }
 
@@ -75,7 +75,9 @@ impl Zone {
         let (wide, turns_back) = (matches!(stop.turn, Turn::Corner { wide: true, .. }), stop.turn == Turn::Back);
         let (half_length, bend) = (scene.profile.length / 2.0, stop.bend());
         (wide || turns_back || scene.town.nodes.is_junction(stop.tile)).then(|| Self {
-            from: (stop.enter - half_length - SETBACK).min(bend.start),
+            // Turning round takes more room than the turn itself.
+            from: (stop.enter - half_length - SETBACK).min(bend.start)
+                - if turns_back { 2.0 * half_length } else { 0.0 },
             to: if turns_back { stop.middle } else { (stop.leave + half_length).max(bend.end) },
             bends: stop.turn != Turn::Straight,
             off_lane: wide || turns_back,
@@ -223,8 +225,11 @@ impl Driver {
         let waited = (scene.clock.step - since) as f32 * scene.clock.dt;
         let is_first = zone.from - along < 1.0;
         self.claim.shown_ready = has_room;
-        self.claim.crowded_out_for =
-            if is_first && !has_room { self.claim.crowded_out_for + scene.elapsed } else { 0.0 };
+        self.claim.crowded_out_for = if is_first && (!has_room || zone.turns_back || waited > 1.5 * profile.patience) {
+            self.claim.crowded_out_for + scene.elapsed
+        } else {
+            0.0
+        };
         let overdue = is_first && waited > profile.patience && waited % (3.0 * profile.patience) > profile.patience;
         self.signal.request = Some(Request { stretch, ticket, ready: has_room, overdue });
         self.signal.room = room.min(zone.from - along);

@@ -11,7 +11,8 @@ macro_rules! bundle {
 
 /// The name and text of each bundled level.
 pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
-    "crosswalk",
+    "crosswalk", "slimes", "test-track", "rush-hour", "crowd", "overshoot",
+    "seek", "arrive", "wander", "avoid", "hunt", "metropolis", "horde",
 );
 
 /// Files that bundled levels name.

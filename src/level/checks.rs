@@ -235,7 +235,10 @@ impl Checker<'_> {
             };
             let (area, count) = gathered[&key(target)];
             let needed = (area / PACKING).sqrt();
-            if count > 1 && crowd.stop_distance + crowd.group.radius < needed && crowd.group.mode != Mode::Naive {
+            // A crowd that gives way, and is not told where to stop, simply gathers.
+            let must_arrive =
+                crowd.group.mode != Mode::Naive && (!crowd.group.give_way || table.get("stop_distance").is_some());
+            if count > 1 && crowd.stop_distance + crowd.group.radius < needed && must_arrive {
                 let message = format!(
                     "`stop_distance` leaves no room for all {count} walkers with this target to arrive; {:.1} would fit",
                     (needed * 10.0).ceil() / 10.0

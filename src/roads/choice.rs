@@ -30,6 +30,7 @@ impl NodeMap {
     fn appeal(&self, tile: IVec2, [earlier, came]: [IVec2; 2], step: IVec2) -> f32 {
         let leads_somewhere = match (self.is_dead_end(tile, step), self.is_dead_end(tile, -came)) {
             (false, _) => 1.0,
+            (true, false) if self.is_wide(tile) => 0.01,
             (true, false) => 0.15,
             (true, true) => 1e-9,
         };
@@ -42,11 +43,11 @@ impl NodeMap {
         let factors = [
             (step == came, 3.0),
             (step.dot(came) < 0, 1e-6),
-            (step.x != 0 && step.y != 0, 0.01),
+            (step.x != 0 && step.y != 0, 0.002),
             (!runs_on, 0.01),
             // Two right turns in a row are tighter than a car can drive.
             (earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
-            (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.001),
+            (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.01),
         ];
         factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f32>() * leads_somewhere
     }

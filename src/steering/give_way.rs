@@ -1,7 +1,7 @@
 use wide::f32x4;
 
 /// The overlap with those ahead, in radii, at which a walker stops walking altogether.
-const FULL_STOP: f32 = 0.25;
+const FULL_STOP: f32 = 0.18;
 
 /// How much a walker overlaps the bodies ahead of it, in its own radii.
 ///
