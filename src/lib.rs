@@ -16,4 +16,8 @@ pub mod steering;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod app;
+
 pub use glam::{IVec2, Vec2};

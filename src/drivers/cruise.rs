@@ -48,6 +48,7 @@ impl Driver {
         let to =
             (self.along + range).max(if profile.gives_way { zone_end + 2.0 * profile.length + 4.0 } else { f32::MIN });
         let span = self.along..to.min(self.lane.length() + profile.length).max(self.along + 1.0);
+        self.probed = span.end - span.start;
         scene.way.trace(self.course(), span.clone(), error);
         // Wide enough for the other lane and the pavement, and for a car that means to pass in this lane.
         let (centre, extent) = scene.way.bounds(NEAR_ROAD + me.radius());

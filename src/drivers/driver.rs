@@ -93,6 +93,8 @@ pub struct Driver {
     pub(super) along: f32,
     /// How far ahead on the lane it aims, in metres.
     pub(super) aim_ahead: f32,
+    /// How far ahead it last looked for things in the way, in metres.
+    pub(super) probed: f32,
     /// Its present sway in metres, and how fast that changes in m/s.
     pub(super) weave: (f32, f32),
     pub(super) detour: Option<Detour>,
@@ -118,6 +120,10 @@ pub struct Plan {
     pub line: Vec<Vec2>,
     /// The centres of the nodes ahead.
     pub nodes: Vec<Vec2>,
+    /// The part of the line that it last checked for things in the way.
+    pub probe: Vec<Vec2>,
+    /// Where on it the car would have to stop.
+    pub stop: Option<Vec2>,
 }
 
 impl Driver {
@@ -129,6 +135,7 @@ impl Driver {
             lane: Lane::default(),
             along: 0.0,
             aim_ahead: 0.0,
+            probed: 0.0,
             weave: (0.0, 0.0),
             detour: None,
             manoeuvre: Manoeuvre::default(),
@@ -293,12 +300,23 @@ impl Driver {
 
     /// What it has in mind, for a car that is at `place`.
     pub fn plan(&self, place: Vec2, town: &Town) -> Plan {
-        if self.lane.stops.is_empty() {
-            return Plan { line: vec![place, self.intent.target], nodes: Vec::new() };
+        if self.task != Task::Cruise || self.lane.stops.is_empty() {
+            let line = vec![place, self.intent.target];
+            return Plan { probe: line.clone(), line, ..Plan::default() };
         }
-        let left = (self.lane.length() - self.along).max(0.0);
-        let line = (0..=64u8).map(|n| self.course().place(self.along + left * f32::from(n) / 64.0, 0.0));
+        let line = |metres: f32| {
+            (0..=48u8).map(|n| self.course().place(self.along + metres * f32::from(n) / 48.0, 0.0)).collect()
+        };
         let ahead = self.lane.stops.iter().filter(|stop| stop.bend().start > self.along);
-        Plan { line: line.collect(), nodes: ahead.map(|stop| town.ground.tiles.centre(stop.tile)).collect() }
+        Plan {
+            line: line((self.lane.length() - self.along).max(0.0)),
+            nodes: ahead.map(|stop| town.ground.tiles.centre(stop.tile)).collect(),
+            probe: line(self.probed),
+            stop: self
+                .pace
+                .limit
+                .filter(|limit| limit.along < self.along + self.probed)
+                .map(|limit| self.course().place(limit.along, 0.0)),
+        }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::{borrow::Cow, io::Write};
 
-use glam::Vec2;
-
-use crate::{motion::Mode, sim::Sim};
+use crate::sim::{Inspection, Sim};
 
 const COLUMNS: [&str; 14] = [
     "step",
@@ -41,31 +39,12 @@ impl<W: Write> Trace<W> {
 
     /// Writes the bodies as they are now. Numbers read back exactly.
     pub fn write(&mut self, sim: &Sim) -> csv::Result<()> {
-        let (clock, time) = (sim.clock(), sim.time());
-        let mut row = |id: u32,
-                       kind: &str,
-                       profile: &str,
-                       [place, facing, velocity, force]: [Vec2; 4],
-                       state: &str,
-                       waits_for: Option<u32>| {
-            let numbers = [place.x, place.y, facing.to_angle(), velocity.x, velocity.y, force.x, force.y];
-            self.0.serialize((clock.step, time, id, kind, as_text(profile), numbers, state, waits_for))
-        };
-        for (id, body) in (0..).zip(sim.bodies()) {
-            let vectors = [body.position(), body.chassis.shape.axis, body.chassis.velocity, body.effort.force];
-            row(id, body.role.into(), &sim.profiles()[body.profile].0, vectors, body.state.into(), body.waits_for)?;
-        }
-        for walker in sim.crowd().walkers() {
-            let group = sim.crowd().group_of(walker);
-            let force = if group.mode == Mode::Force { walker.force(group, clock.dt) } else { Vec2::ZERO };
-            row(
-                walker.id,
-                group.kind,
-                &group.name,
-                [walker.position, walker.velocity, walker.velocity, force],
-                walker.state.into(),
-                None,
-            )?;
+        let (step, time) = (sim.clock().step, sim.time());
+        for body in sim.inspect_all() {
+            let Inspection { id, kind, name, shape, velocity, force, state, waits_for, .. } = body;
+            let numbers =
+                [shape.centre.x, shape.centre.y, shape.axis.to_angle(), velocity.x, velocity.y, force.x, force.y];
+            self.0.serialize((step, time, id, kind, as_text(name), numbers, <&str>::from(state), waits_for))?;
         }
         Ok(())
     }

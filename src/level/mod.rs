@@ -21,7 +21,7 @@ mod write;
 pub use bundled::{BUNDLED, TEMPLATE, catalogue};
 pub use schema::{json_schema, reference_page};
 pub use source::{MAX_FILE_BYTES, Source, read_text};
-pub use write::{edited, replace_file, save_changes, write_copy};
+pub use write::{edited, key_step, replace_file, save_changes, write_copy, written_value};
 
 use crate::{
     drivers::Profile,

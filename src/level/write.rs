@@ -123,3 +123,15 @@ pub fn write_copy(level: &Level, sets: &[String], path: &Path) -> Result<(), Str
             .map_err(|error| format!("cannot write {}: {error}", path.display()))
     })
 }
+
+/// The value of a dotted key as it is written in `text`, if it is there.
+pub fn written_value(text: &str, key: &str) -> Option<String> {
+    let (mut document, path): (DocumentMut, _) = (text.parse().ok()?, Key::parse(key).ok()?);
+    let item = path.iter().try_fold(document.as_item_mut(), |item, step| child(item, step.get()))?;
+    Some(item.as_value()?.clone().decorated("", "").to_string())
+}
+
+/// `name` as one step of a dotted key, in quotes if it needs them.
+pub fn key_step(name: &str) -> String {
+    Key::new(name).to_string()
+}

@@ -7,6 +7,7 @@ mod body;
 mod commands;
 mod contacts;
 mod crowd;
+mod inspect;
 mod movement;
 mod placement;
 mod player;
@@ -16,6 +17,7 @@ mod setup;
 pub use body::{Body, Role};
 pub use contacts::Contact;
 pub use crowd::{Crowd, Group, Walker};
+pub use inspect::Inspection;
 pub use placement::lane_slots;
 pub use player::{Keys, PERSON_RADIUS};
 pub use setup::{

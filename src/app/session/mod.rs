@@ -1,0 +1,271 @@
+//! What the window is showing and doing, as plain data.
+
+mod clock;
+mod comparison;
+mod pane;
+mod scores;
+mod stepping;
+mod tuning;
+mod watch;
+
+pub use clock::{Clock, SPEEDS};
+pub use comparison::{Comparison, Layout};
+pub use pane::{Pane, Reading};
+pub use tuning::Tuning;
+
+use std::{path::PathBuf, sync::Arc};
+
+use bevy::prelude::Resource;
+use bevy_egui::egui;
+use rand::TryRng;
+
+use super::{
+    camera::Camera,
+    draw::{Overlay, Overlays},
+};
+use crate::{
+    games::Game,
+    level::Level,
+    round::{Action, Recording, Round},
+    sim::Keys,
+};
+
+/// Seconds for which a message from the window itself stays up.
+const TOAST_TIME: f32 = 4.0;
+/// Seconds for which the end card ignores input, so that a click meant for the game cannot skip it.
+pub const END_GUARD: f32 = 1.2;
+
+/// What to open.
+pub struct Launch {
+    /// The level.
+    pub level: Level,
+    /// The first round's seed, in place of the level's own or a random one.
+    pub seed: Option<u64>,
+    /// Whether to show the title card.
+    pub intro: bool,
+    /// Where to store the round.
+    pub record: Option<PathBuf>,
+    /// A round to watch.
+    pub replay: Option<Recording>,
+}
+
+/// The card that is up, if any.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Screen {
+    Title,
+    Playing,
+    Menu,
+    Help,
+    Levels,
+    /// Seconds since the round ended, and whether its score is the best yet.
+    Ended {
+        age: f32,
+        is_record: bool,
+    },
+    /// Asking what to do with unsaved changes.
+    Unsaved(Leaving),
+}
+
+/// A way of leaving the level.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leaving {
+    Quit,
+    Open(String),
+}
+
+/// The panels for experimenting. All are hidden while one just plays.
+#[derive(Default)]
+pub struct Tools {
+    pub timeline: bool,
+    pub tuner: bool,
+    pub legend: bool,
+    pub overlays: Overlays,
+    /// The id of the body being inspected.
+    pub selected: Option<u32>,
+    /// The id of the body being dragged.
+    pub dragged: Option<u32>,
+    /// Whether a text field has the keyboard.
+    pub is_typing: bool,
+}
+
+impl Tools {
+    /// Overlays are drawn only while their legend is up.
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.legend && self.overlays.shows(overlay)
+    }
+}
+
+#[derive(Resource)]
+pub struct Session {
+    pub screen: Screen,
+    pub tuning: Tuning,
+    pub seed: u64,
+    /// The run, and while comparing the other one.
+    pub panes: Vec<Pane>,
+    pub comparison: Option<Comparison>,
+    pub clock: Clock,
+    pub camera: Camera,
+    /// The part of the window that panels leave free, in points.
+    pub stage: egui::Rect,
+    pub tools: Tools,
+    /// The movement keys, once somebody has touched them.
+    pub keys: Option<Keys>,
+    pub replay: Option<Recording>,
+    pub toast: Option<(String, f32)>,
+    pub scores: scores::Scores,
+    pub has_quit: bool,
+    /// What happens in the next step.
+    pending: Vec<Action>,
+    /// Nothing has been tuned, dragged or wound back, so the score counts.
+    is_fair: bool,
+    /// The round that is running is only the backdrop of the title card.
+    is_on_title: bool,
+    record: Option<PathBuf>,
+    watcher: watch::Watcher,
+}
+
+fn first_seed(level: &Level) -> u64 {
+    // Short enough to read off the screen and type again.
+    level.header.seed.unwrap_or_else(|| rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 100_000)
+}
+
+impl Session {
+    pub fn new(Launch { level, seed, intro, record, replay }: Launch) -> Self {
+        let mut session = Self {
+            screen: Screen::Playing,
+            seed: seed.unwrap_or_else(|| first_seed(&level)),
+            watcher: watch::Watcher::new(&level.source),
+            tuning: Tuning::new(level),
+            panes: Vec::new(),
+            comparison: None,
+            clock: Clock::default(),
+            camera: Camera::default(),
+            stage: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)),
+            tools: Tools::default(),
+            keys: None,
+            replay,
+            toast: None,
+            scores: scores::Scores::load(),
+            has_quit: false,
+            pending: Vec::new(),
+            is_fair: true,
+            is_on_title: false,
+            record,
+        };
+        session.restart();
+        if intro && session.replay.is_none() {
+            session.screen = Screen::Title;
+        }
+        session
+    }
+
+    pub fn round(&self) -> &Round {
+        self.panes[0].round()
+    }
+
+    /// The level, with the tuning panel's changes.
+    pub fn level(&self) -> &Arc<Level> {
+        self.tuning.level()
+    }
+
+    /// Does something to the round in its next step.
+    pub fn act(&mut self, action: Action) {
+        self.is_fair &= !matches!(action, Action::Drag(..) | Action::Retune(_) | Action::Mode(_));
+        // Only the latest of a slider's or a pointer's many positions matters.
+        let is_outdated = |old: &Action| {
+            matches!((old, &action), (Action::Retune(_), Action::Retune(_)) | (Action::Drag(..), Action::Drag(..)))
+        };
+        self.pending.retain(|old| !is_outdated(old));
+        self.pending.push(action);
+    }
+
+    pub fn tell(&mut self, message: impl Into<String>) {
+        self.toast = Some((message.into(), TOAST_TIME));
+    }
+
+    /// Starts the level again on the same seed.
+    pub fn restart(&mut self) {
+        let other = self.comparison.as_ref().map(|comparison| comparison.other_level(&self.tuning));
+        let levels = [self.level().clone()].into_iter().chain(other);
+        self.panes = levels.map(|level| Pane::new(Round::new(level, self.seed), self.comparison.is_some())).collect();
+        let source = &self.level().source;
+        self.is_fair = source.sets.is_empty() && source.mode.is_none() && self.replay.is_none();
+        (self.screen, self.is_on_title, self.keys, self.clock.seeking) = (Screen::Playing, false, None, None);
+        self.pending.clear();
+    }
+
+    /// Puts a card up over the level, or over its title card.
+    pub fn show(&mut self, card: Screen) {
+        self.is_on_title |= self.screen == Screen::Title;
+        self.screen = card;
+    }
+
+    /// Takes that card down again.
+    pub fn resume(&mut self) {
+        self.screen = if self.is_on_title { Screen::Title } else { Screen::Playing };
+    }
+
+    /// Starts the round after this one.
+    pub fn next_round(&mut self) {
+        (self.seed, self.replay) = (self.seed.wrapping_add(1), None);
+        self.restart();
+    }
+
+    /// Quits or opens another level, after a question if there are unsaved changes.
+    pub fn leave(&mut self, leaving: Leaving) {
+        if self.tuning.has_changes() {
+            self.show(Screen::Unsaved(leaving));
+        } else {
+            self.leave_anyway(leaving);
+        }
+    }
+
+    pub fn leave_anyway(&mut self, leaving: Leaving) {
+        // A recording that cannot be written is worth one chance to read why.
+        if !self.store_recording() && self.record.take().is_some() {
+            self.screen = Screen::Menu;
+            return;
+        }
+        let Leaving::Open(name) = leaving else { return self.has_quit = true };
+        match Level::load(&name) {
+            Ok(level) => {
+                let stage = self.stage;
+                *self =
+                    Self { stage, ..Self::new(Launch { level, seed: None, intro: true, record: None, replay: None }) };
+            }
+            Err(report) => self.tuning.error = Some(report.to_string()),
+        }
+    }
+
+    /// Writes the round to the file that was asked for, and says whether all is well.
+    fn store_recording(&mut self) -> bool {
+        let recording = self.panes[0].timeline.recording();
+        let Some(path) =
+            self.record.as_ref().filter(|_| self.screen != Screen::Title && !self.is_on_title && recording.steps > 0)
+        else {
+            return true;
+        };
+        recording.save(path).map_err(|problem| self.tell(problem)).is_ok()
+    }
+
+    /// Switches the running level to the next mode.
+    pub fn switch_mode(&mut self) {
+        let mode = self.round().sim().mode().map_or_else(Default::default, |mode| mode.next());
+        self.act(Action::Mode(mode));
+        self.tell(format!("Mode: {mode}"));
+    }
+
+    /// Calls the workers home, or sends them out.
+    pub fn toggle_home(&mut self) {
+        if let Game::Slimes(game) = self.round().game() {
+            self.act(Action::Home(!game.home));
+        }
+    }
+
+    /// Inspects and follows a body, or with `None` goes back to the player.
+    pub fn select(&mut self, id: Option<u32>) {
+        self.tools.selected = id;
+        self.camera.is_free &= id.is_none();
+        self.panes.iter_mut().for_each(|pane| pane.history.clear());
+    }
+}

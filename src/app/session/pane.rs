@@ -1,0 +1,112 @@
+//! One run, and what the window remembers about it.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+
+use crate::{
+    app::draw::Effects,
+    lab::{Meter, Metric},
+    round::{Input, Round, Timeline},
+    sim::{Event, Role, Sim},
+};
+
+/// Seconds that the inspector's plots go back.
+const HISTORY_TIME: f64 = 10.0;
+const LAPS_SHOWN: usize = 5;
+
+/// The inspected body at one moment.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub time: f64,
+    /// In m/s and newtons.
+    pub speed: f32,
+    pub force: f32,
+}
+
+/// The laps of the first car that has a looped route.
+pub struct Laps {
+    pub car: u32,
+    /// When the present lap began, unless the car has not yet reached the line.
+    pub started: Option<f64>,
+    /// Number, seconds and corner speed in m/s; the newest first.
+    pub done: VecDeque<(u32, f64, Option<f64>)>,
+    meter: Meter,
+}
+
+pub struct Pane {
+    pub timeline: Timeline,
+    pub effects: Effects,
+    pub history: VecDeque<Reading>,
+    pub laps: Option<Laps>,
+    /// Kept only while comparing.
+    pub meter: Option<Meter>,
+}
+
+impl Pane {
+    pub fn new(round: Round, is_measured: bool) -> Self {
+        let sim = round.sim();
+        let laps_round = |id: &u32| {
+            sim.bodies()[*id as usize].role == Role::Car && sim.driver(*id).is_some_and(|driver| driver.errand().looped)
+        };
+        let laps = (0..sim.bodies().len() as u32).find(laps_round).map(|car| Laps {
+            car,
+            started: None,
+            done: VecDeque::new(),
+            meter: Meter::new(sim),
+        });
+        let meter = is_measured.then(|| Meter::new(sim));
+        Self { timeline: Timeline::new(round), effects: Effects::default(), history: VecDeque::new(), laps, meter }
+    }
+
+    pub fn round(&self) -> &Round {
+        self.timeline.round()
+    }
+
+    /// Takes a step. Effects are made only within `extent` of `centre`.
+    pub(super) fn step(
+        &mut self,
+        input: &Input,
+        selected: Option<u32>,
+        (centre, extent): (Vec2, Vec2),
+        keeps_trails: bool,
+    ) {
+        self.timeline.step(input);
+        let (round, sim) = (self.timeline.round(), self.timeline.round().sim());
+        self.effects.observe(round, centre, extent, keeps_trails);
+        self.meter.iter_mut().for_each(|meter| meter.observe(sim));
+        self.laps.iter_mut().for_each(|laps| laps.observe(sim));
+        self.history.extend(selected.and_then(|id| reading(sim, id)));
+        while self.history.pop_front_if(|old| old.time < sim.time() - HISTORY_TIME).is_some() {}
+    }
+
+    /// Drops what belonged to the time that has just been left.
+    pub(super) fn forget(&mut self) {
+        let sim = self.timeline.round().sim();
+        self.effects = Effects::default();
+        self.history.clear();
+        self.meter.iter_mut().for_each(|meter| *meter = Meter::new(sim));
+        self.laps.iter_mut().for_each(|laps| (laps.started, laps.meter) = (None, Meter::new(sim)));
+    }
+}
+
+fn reading(sim: &Sim, id: u32) -> Option<Reading> {
+    let view = sim.inspect(id)?;
+    Some(Reading { time: sim.time(), speed: view.velocity.length(), force: view.force.length() })
+}
+
+impl Laps {
+    fn observe(&mut self, sim: &Sim) {
+        self.meter.observe(sim);
+        if !sim.events().contains(&Event::Lap(self.car)) {
+            return;
+        }
+        if let Some(started) = self.started.replace(sim.time()) {
+            let profile = &sim.profiles()[sim.bodies()[self.car as usize].profile].0;
+            let corner_speed = self.meter.figures().get(profile).and_then(|figures| figures.get(Metric::CornerSpeed));
+            self.done.push_front((self.done.front().map_or(1, |last| last.0 + 1), sim.time() - started, corner_speed));
+            self.done.truncate(LAPS_SHOWN);
+        }
+        self.meter = Meter::new(sim);
+    }
+}

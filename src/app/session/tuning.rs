@@ -1,0 +1,151 @@
+//! The level as saved, the changes made to it in the panel, and edits that come from its file.
+
+use std::{path::PathBuf, sync::Arc};
+
+use indexmap::IndexMap;
+
+use super::{Screen, Session, watch::Watcher};
+use crate::{
+    keys::Report,
+    level::{Level, Source, read_text, save_changes, write_copy, written_value},
+    round::Action,
+};
+
+pub struct Tuning {
+    saved: Arc<Level>,
+    /// `saved` with `changes`.
+    level: Arc<Level>,
+    /// From dotted key to TOML value.
+    changes: IndexMap<String, String>,
+    /// Why the last change, from wherever, was not taken.
+    pub error: Option<String>,
+}
+
+impl Tuning {
+    pub fn new(level: Level) -> Self {
+        let saved = Arc::new(level);
+        Self { level: saved.clone(), saved, changes: IndexMap::new(), error: None }
+    }
+
+    pub fn saved(&self) -> &Arc<Level> {
+        &self.saved
+    }
+
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn changes(&self) -> &IndexMap<String, String> {
+        &self.changes
+    }
+
+    fn sets(changes: &IndexMap<String, String>) -> Vec<String> {
+        changes.iter().map(|(key, value)| format!("{key}={value}")).collect()
+    }
+
+    /// The state with another saved level or other changes, if that can run.
+    fn with(saved: Arc<Level>, changes: IndexMap<String, String>) -> Result<Self, Report> {
+        let source =
+            Source { sets: [saved.source.sets.clone(), Self::sets(&changes)].concat(), ..saved.source.clone() };
+        // Without its path the level uses the files that it has read, so a slider touches no disk.
+        let level =
+            if changes.is_empty() { saved.clone() } else { Arc::new(saved.revised(Source { path: None, ..source })?) };
+        Ok(Self { saved, level, changes, error: None })
+    }
+}
+
+impl Session {
+    /// Changes a key in the running level, or with `None` puts it back as it is saved.
+    pub fn tune(&mut self, key: &str, value: Option<String>) {
+        let mut changes = self.tuning.changes.clone();
+        match value {
+            Some(value) => changes.insert(key.to_owned(), value),
+            None => changes.shift_remove(key),
+        };
+        self.take_over(Tuning::with(self.tuning.saved.clone(), changes));
+    }
+
+    pub fn reset_tuning(&mut self) {
+        self.take_over(Tuning::with(self.tuning.saved.clone(), IndexMap::new()));
+    }
+
+    /// Runs a changed level: on the cars where they are if it can, and else from the start.
+    fn take_over(&mut self, tuning: Result<Tuning, Report>) {
+        let before = match tuning {
+            Ok(tuning) => std::mem::replace(&mut self.tuning, tuning).level,
+            Err(report) => return self.tuning.error = Some(report.to_string()),
+        };
+        if before.can_become(self.level()) {
+            return self.act(Action::Retune(Box::new(Source { path: None, ..self.level().source.clone() })));
+        }
+        if before.header.seed != self.level().header.seed {
+            self.seed = self.level().header.seed.unwrap_or(self.seed);
+        }
+        let was_on_title = self.screen == Screen::Title;
+        self.restart();
+        self.select(None);
+        if was_on_title {
+            self.screen = Screen::Title;
+        }
+    }
+
+    /// Takes in the level's files as they are on disk now.
+    pub(super) fn reload(&mut self) {
+        let old = self.tuning.saved.clone();
+        let Some(path) = &old.source.path else { return };
+        let text = read_text(path).map_err(|error| Report::of(format!("cannot read {}: {error}", old.source.name)));
+        let tuning = text.and_then(|text| {
+            // Where the file and the panel have both changed a key, the later one, the file, wins.
+            let mut changes = self.tuning.changes.clone();
+            changes.retain(|key, _| written_value(&text, key) == written_value(&old.source.text, key));
+            Tuning::with(Arc::new(old.revised(Source { text, ..old.source.clone() })?), changes)
+        });
+        if let Ok(tuning) = &tuning {
+            self.watcher = Watcher::new(&tuning.saved.source);
+            self.tell(format!("Reloaded {}", old.source.name));
+        }
+        self.take_over(tuning);
+    }
+
+    /// Writes the changes into the level's file, or a bundled level into a copy. Says whether that worked.
+    pub fn save(&mut self) -> bool {
+        let (saved, sets) = (self.tuning.saved.clone(), Tuning::sets(&self.tuning.changes));
+        let written = match &saved.source.path {
+            Some(path) => save_changes(&saved.source, &sets).map(|()| path.clone()),
+            None => {
+                let path = free_name(saved.source.stem());
+                write_copy(&saved, &sets, &path).map(|()| path)
+            }
+        };
+        let reopened = written.map_err(Report::of).and_then(|path| {
+            // A `--set` of a key that has just been saved would hide the saved value.
+            let is_kept = |set: &&String| {
+                set.split_once('=').is_none_or(|(key, _)| !self.tuning.changes.contains_key(key.trim()))
+            };
+            let sets = saved.source.sets.iter().filter(is_kept).cloned().collect();
+            saved.revised(Source { sets, mode: saved.source.mode, ..Source::open(&path.to_string_lossy())? })
+        });
+        if let Ok(level) = &reopened {
+            self.watcher = Watcher::new(&level.source);
+            self.tell(format!("Saved {}", level.source.name));
+        }
+        let is_saved = reopened.is_ok();
+        self.take_over(reopened.map(Tuning::new));
+        is_saved
+    }
+}
+
+/// A file name in the working folder that is not taken.
+fn free_name(stem: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("my-{stem}-{number}.toml"));
+    [format!("my-{stem}.toml")]
+        .into_iter()
+        .chain(numbered)
+        .map(PathBuf::from)
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}

@@ -1,0 +1,113 @@
+//! The panel on the left: the picked body, and the overlays' legend.
+
+use bevy_egui::egui::{self, Ui};
+use egui_plot::{Line, Plot};
+use strum::VariantArray;
+
+use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
+use crate::app::{
+    draw::{Overlay, RUN_PAINTS},
+    session::{Reading, Session},
+};
+
+pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
+    if session.tools.selected.is_some_and(|id| session.round().sim().inspect(id).is_none()) {
+        session.select(None);
+    }
+    if session.tools.selected.is_none() && !session.tools.legend {
+        return;
+    }
+    let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
+    egui::Panel::left("inspector").resizable(false).exact_size(250.0).frame(frame).show(ui, |ui| {
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            if let Some(id) = session.tools.selected {
+                body(ui, session, id);
+            }
+            if session.tools.legend {
+                legend(ui, session);
+            } else if ui.button("Overlays  (O)").clicked() {
+                session.tools.legend = true;
+            }
+        });
+    });
+}
+
+fn body(ui: &mut Ui, session: &mut Session, id: u32) {
+    let Some(title) = session.round().sim().inspect(id).map(|body| format!("{} {} {id}", body.name, body.kind)) else {
+        return;
+    };
+    ui.horizontal(|ui| {
+        bold(ui, title, 17.0, GOLD);
+        if ui
+            .with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.small_button("Close"))
+            .inner
+            .clicked()
+        {
+            session.select(None);
+        }
+    });
+    for (index, pane) in session.panes.iter().enumerate() {
+        let sim = pane.round().sim();
+        let Some(body) = sim.inspect(id) else { continue };
+        let whom = body
+            .waits_for
+            .and_then(|id| sim.inspect(id))
+            .map_or(String::new(), |other| format!(" ({} {})", other.kind, other.id));
+        ui.label(text(format!("{}{whom}", body.state), 15.0, colour(RUN_PAINTS[index])));
+        // Of a fixed height, so that the plots do not jump as the reason changes.
+        ui.allocate_ui(egui::vec2(ui.available_width(), 30.0), |ui| {
+            ui.set_min_height(30.0);
+            ui.label(text(format!("{}: {}", session.pane_name(index), body.state.reason()), 12.0, MUTED));
+        });
+    }
+    plot(ui, session, "speed", "m/s", |reading| reading.speed);
+    plot(ui, session, "force", "kN", |reading| reading.force / 1000.0);
+    ui.separator();
+}
+
+fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Reading) -> f32) {
+    let latest: Vec<_> = session
+        .panes
+        .iter()
+        .filter_map(|pane| pane.history.back())
+        .map(|reading| format!("{:.1}", value(reading)))
+        .collect();
+    ui.label(text(format!("{name}  {} {unit}", latest.join(" and ")), 13.0, CREAM));
+    let plot = Plot::new(name)
+        .height(84.0)
+        .show_axes([false, true])
+        .y_axis_min_width(18.0)
+        .default_x_bounds(-10.0, 0.0)
+        .include_y(0.0)
+        .include_y(1.0);
+    plot.allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .show_x(false)
+        .show_y(false)
+        .show_grid([false, true])
+        .grid_spacing(14.0..=60.0)
+        .show(ui, |plot| {
+            for (pane, paint) in session.panes.iter().zip(RUN_PAINTS) {
+                let now = pane.round().sim().time();
+                let points: Vec<_> =
+                    pane.history.iter().map(|reading| [reading.time - now, value(reading).into()]).collect();
+                plot.line(Line::new("", points).color(colour(paint)).width(1.8));
+            }
+        });
+}
+
+fn legend(ui: &mut Ui, session: &mut Session) {
+    bold(ui, "Overlays", 17.0, GOLD);
+    for &overlay in Overlay::VARIANTS {
+        let (name, paint, meaning) = overlay.legend();
+        ui.horizontal(|ui| {
+            let (swatch, _) = ui.allocate_exact_size(egui::vec2(16.0, 5.0), egui::Sense::hover());
+            ui.painter().rect_filled(swatch, 2, colour(paint));
+            ui.checkbox(&mut session.tools.overlays.0[overlay as usize], name).on_hover_text(meaning);
+        });
+    }
+    if session.tools.selected.is_none() {
+        ui.label(text("Click a body to see only its own.", 12.0, MUTED));
+    }
+}

@@ -1,0 +1,84 @@
+//! The whole town in a corner.
+
+use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use glam::{IVec2, Vec2};
+
+use super::theme::{EDGE, GOLD, INK, colour, plate, texture};
+use crate::{
+    app::{draw::tile_paint, session::Session},
+    games::Game,
+    map::{Tile, TileMap},
+    sim::Role,
+};
+
+/// The largest size of the minimap, in points, and of its texture, in pixels.
+const LARGEST: egui::Vec2 = vec2(200.0, 140.0);
+const MOST_PIXELS: i32 = 512;
+/// With more cars than this, only the player is marked.
+const MOST_DOTS: usize = 500;
+
+fn image(tiles: &TileMap) -> (egui::ColorImage, egui::TextureOptions) {
+    let stride = (tiles.size().max_element() + MOST_PIXELS - 1) / MOST_PIXELS;
+    let size = (tiles.size() / stride).max(IVec2::ONE);
+    let shade = |tile| match tiles.get(tile * stride) {
+        Tile::Building => INK,
+        Tile::Road | Tile::Crosswalk => Color32::from_rgb(0x6b, 0x73, 0x8c),
+        open => colour(tile_paint(open)).lerp_to_gamma(INK, 0.62),
+    };
+    let filter = egui::TextureOptions { magnification: egui::TextureFilter::Nearest, ..egui::TextureOptions::LINEAR };
+    (
+        egui::ColorImage::new(
+            [size.x as usize, size.y as usize],
+            TileMap::between(IVec2::ZERO, size - 1).map(shade).collect(),
+        ),
+        filter,
+    )
+}
+
+pub(super) fn show(ui: &Ui, session: &Session) {
+    let (sim, view) = (session.round().sim(), session.views()[0]);
+    let tiles = &sim.town().ground.tiles;
+    let map = tiles.block(IVec2::ZERO, tiles.size() - 1);
+    if tiles.is_open_ground() || map.half.cmplt(view.extent() * 1.05).all() || session.stage.width() < 560.0 {
+        return;
+    }
+    plate(ui, "minimap", session.stage, Align2::RIGHT_BOTTOM, EDGE, |ui| {
+        let scale = (LARGEST.x / map.half.x).min(LARGEST.y / map.half.y) / 2.0;
+        let (rect, _) = ui.allocate_exact_size(vec2(map.half.x, map.half.y) * 2.0 * scale, Sense::hover());
+        let id = egui::Id::new((
+            std::sync::Arc::as_ptr(sim.town()) as usize,
+            &session.level().source.name,
+            session.level().source.text.len(),
+        ));
+        let painter = ui.painter_at(rect);
+        painter.image(
+            texture(ui, id, || image(tiles)).id(),
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        let spot = |place: Vec2| rect.center() + vec2(place.x - map.centre.x, map.centre.y - place.y) * scale;
+        let seen = Rect::from_two_pos(spot(view.centre - view.extent()), spot(view.centre + view.extent()));
+        painter.rect_stroke(seen, 2, Stroke::new(1.0, Color32::from_white_alpha(70)), StrokeKind::Middle);
+        for body in
+            sim.bodies().iter().filter(|_| sim.bodies().len() <= MOST_DOTS).filter(|body| body.role != Role::Player)
+        {
+            painter.circle_filled(
+                spot(body.position()),
+                if sim.profile_of(body).hunts_player { 2.8 } else { 1.9 },
+                colour(sim.profile_of(body).colour.into()),
+            );
+        }
+        if let Game::Biscuits(game) = session.round().game() {
+            painter.circle_filled(spot(tiles.world(game.rules.bakery)), 3.5, Color32::from_rgb(0xf0, 0x65, 0x7f));
+            painter.circle_stroke(
+                spot(game.next_stop(sim).0),
+                6.0 + (sim.time() * 6.0).sin() as f32,
+                Stroke::new(2.0, GOLD),
+            );
+        }
+        if let Some((_, player)) = sim.player() {
+            painter.circle(spot(player.position()), 4.0, Color32::WHITE, Stroke::new(1.5, INK));
+        }
+    });
+}

@@ -1,0 +1,61 @@
+//! Cards, the HUD and the panels, in egui.
+
+mod biscuit_hud;
+mod cards;
+mod inspector;
+mod minimap;
+mod pointer;
+mod slime_hud;
+mod status;
+mod theme;
+mod timeline;
+mod tuner;
+
+use bevy::prelude::{App, ResMut, Result};
+use bevy_egui::{
+    EguiContexts, EguiPlugin, EguiPrimaryContextPass,
+    egui::{self, Ui},
+};
+
+use super::session::{Screen, Session};
+use crate::games::Game;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default()).add_systems(EguiPrimaryContextPass, frame);
+}
+
+fn frame(mut contexts: EguiContexts, mut session: ResMut<Session>) -> Result {
+    let context = contexts.ctx_mut()?;
+    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    show(&mut Ui::new(context.clone(), "window".into(), whole), &mut session);
+    Ok(())
+}
+
+/// Lays out one frame.
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    theme::apply(ui);
+    let is_playing = session.screen != Screen::Title;
+    if is_playing {
+        timeline::panel(ui, session);
+        tuner::panel(ui, session);
+        inspector::panel(ui, session);
+    }
+    session.stage = ui.available_rect_before_wrap();
+    if is_playing {
+        pointer::on_stage(ui, session);
+        match session.round().game() {
+            Game::Biscuits(_) => biscuit_hud::show(ui, session),
+            Game::Slimes(_) => slime_hud::show(ui, session),
+            Game::Sandbox => status::sandbox_hud(ui, session),
+        }
+        minimap::show(ui, session);
+        status::show(ui, session);
+    }
+    cards::show(ui, session);
+    status::faults(ui, session);
+    session.tools.is_typing = ui.ctx().text_edit_focused();
+    // Space and the arrows drive the van, so no button may keep the keyboard.
+    if let Some(focused) = ui.memory(|memory| memory.focused()).filter(|_| !session.tools.is_typing) {
+        ui.memory_mut(|memory| memory.surrender_focus(focused));
+    }
+}

@@ -1,0 +1,76 @@
+//! Any body, car or walker, in one form for traces and tools.
+
+use glam::Vec2;
+
+use super::{Body, Sim, Walker};
+use crate::{drivers::State, motion::Mode, steering::Shape};
+
+/// One body as it is now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Inspection<'a> {
+    /// Its id.
+    pub id: u32,
+    /// `car`, `player`, `van`, `walker`, or a game's own word.
+    pub kind: &'static str,
+    /// The name of its profile or crowd.
+    pub name: &'a str,
+    /// How it moves.
+    pub mode: Mode,
+    /// Its outline, in metres. A walker faces where it moves.
+    pub shape: Shape,
+    /// In m/s.
+    pub velocity: Vec2,
+    /// The force that it applies, in newtons.
+    pub force: Vec2,
+    /// What it is doing.
+    pub state: State,
+    /// The id of the body that it is slow for.
+    pub waits_for: Option<u32>,
+}
+
+impl Sim {
+    /// The body with this id.
+    pub fn inspect(&self, id: u32) -> Option<Inspection<'_>> {
+        let walker = || self.crowd.find(id).map(|walker| self.inspect_walker(walker));
+        self.bodies.get(id as usize).map(|body| self.inspect_body(id, body)).or_else(walker)
+    }
+
+    /// Every body, in the order of their ids.
+    pub fn inspect_all(&self) -> impl Iterator<Item = Inspection<'_>> {
+        let bodies = (0..).zip(&self.bodies).map(|(id, body)| self.inspect_body(id, body));
+        bodies.chain(self.crowd.walkers.iter().map(|walker| self.inspect_walker(walker)))
+    }
+
+    fn inspect_body(&self, id: u32, body: &Body) -> Inspection<'_> {
+        let Body { chassis, mode, state, waits_for, .. } = *body;
+        let (kind, name) = (body.role.into(), self.profiles[body.profile].0.as_str());
+        Inspection {
+            id,
+            kind,
+            name,
+            mode,
+            shape: chassis.shape,
+            velocity: chassis.velocity,
+            force: body.effort.force,
+            state,
+            waits_for,
+        }
+    }
+
+    fn inspect_walker(&self, walker: &Walker) -> Inspection<'_> {
+        let (&Walker { id, velocity, state, .. }, group) = (walker, self.crowd.group_of(walker));
+        let shape = Shape { axis: velocity.normalize_or(Vec2::X), ..Shape::circle(walker.position, group.radius) };
+        let force = if group.mode == Mode::Force { walker.force(group, self.clock().dt) } else { Vec2::ZERO };
+        Inspection {
+            id,
+            kind: group.kind,
+            name: &group.name,
+            mode: group.mode,
+            shape,
+            velocity,
+            force,
+            state,
+            waits_for: None,
+        }
+    }
+}
