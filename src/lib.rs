@@ -12,6 +12,9 @@ pub mod round;
 pub mod sim;
 pub mod steering;
 
+#[cfg(feature = "plugin")]
+pub mod plugin;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -7,8 +7,8 @@ use super::session::{Layout, Screen, Session};
 use crate::{games::Rules, sim::Setup};
 
 /// Metres from the bottom of the screen to the top, when following someone on foot and a car.
-const SPAN_ON_FOOT: f32 = 40.0;
-const SPAN_DRIVING: f32 = 50.0;
+const SPAN_ON_FOOT: f32 = 38.0;
+const SPAN_DRIVING: f32 = 44.0;
 /// Seconds of travel that the camera looks ahead, and in which it catches up.
 const LEAD: f32 = 0.6;
 const EASING: f32 = 0.25;
@@ -85,7 +85,7 @@ impl View {
 fn scene_bounds(setup: &Setup, rules: &Rules) -> (Vec2, Vec2) {
     let tiles = &setup.town.ground.tiles;
     if let Rules::Slimes(rules) = rules {
-        return (tiles.world(rules.meadow.castle) - Vec2::Y * 2.5, Vec2::new(1.5, 1.0) * rules.meadow.spawn_radius);
+        return (tiles.world(rules.meadow.castle) - Vec2::Y * 2.5, Vec2::new(1.3, 0.85) * rules.meadow.spawn_radius);
     }
     if !tiles.is_open_ground() {
         let map = tiles.block(glam::IVec2::ZERO, tiles.size() - 1);

@@ -6,6 +6,8 @@ mod input;
 mod render;
 mod session;
 mod ui;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
 #[cfg(test)]
 mod tests;

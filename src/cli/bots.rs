@@ -9,7 +9,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::{
-    options::Changes,
+    options::{Changes, seed_count},
     output::{Done, Progress, print_json, print_table},
 };
 use crate::{
@@ -23,7 +23,7 @@ pub(super) struct Bots {
     /// A level with a [slimes] or [biscuits] table
     level: String,
     /// Rounds for each bot, on the seed and those after it
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = seed_count())]
     runs: u64,
     #[command(flatten)]
     changes: Changes,

@@ -1,11 +1,13 @@
 //! The command line: arguments and printing.
 
 mod bots;
+mod compare;
 mod files;
 mod options;
 mod output;
 mod route;
 mod run;
+mod search;
 
 use std::process::ExitCode;
 
@@ -38,6 +40,12 @@ enum Command {
     Check(files::Check),
     /// Print the shortest way between two tiles
     Route(route::Route),
+    /// Run a level in each mode, and set the figures side by side
+    Compare(compare::Compare),
+    /// Run a grid of values on several seeds
+    Sweep(search::Sweep),
+    /// Search for the values that meet some wishes
+    Tune(search::Tune),
     /// Let scripted players play a level's game, and print how they fare
     Bots(bots::Bots),
     /// List the bundled levels
@@ -59,6 +67,9 @@ pub fn main() -> ExitCode {
             Command::Run(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Route(command) => command.run(),
+            Command::Compare(command) => command.run(),
+            Command::Sweep(command) => command.run(),
+            Command::Tune(command) => command.run(),
             Command::Bots(command) => command.run(),
             Command::Levels(command) => command.run(),
             Command::New(command) => command.run(),

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use clap::{
     Args,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
 };
 use strum::VariantNames;
 
@@ -100,4 +100,8 @@ impl Trial {
             self.seconds.or(steps.map(|steps| steps as f64 / f64::from(level.setup.rate))).unwrap_or(USUAL_SECONDS);
         Ok(Experiment { replay: replay.map(Arc::new), ..Experiment::new(level, seed, seconds) })
     }
+}
+
+pub(super) fn seed_count() -> RangedU64ValueParser {
+    clap::value_parser!(u64).range(1..=1_000_000)
 }

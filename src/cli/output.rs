@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{ErrorKind, Write},
+    path::Path,
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -108,4 +109,9 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+pub(super) fn write_report(path: &Path, page: Result<String, Box<dyn std::error::Error>>) -> Done {
+    let written = page.and_then(|page| Ok(crate::level::replace_file(path, |file| file.write_all(page.as_bytes()))?));
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

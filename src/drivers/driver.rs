@@ -58,14 +58,14 @@ pub(super) struct Scene<'a> {
 
 impl Scene<'_> {
     /// Fills `near` with the bodies and obstacles in a box. People count only if the driver brakes
-    /// for them and sees them, and a hunter does not avoid the player.
+    /// for them and sees them.
     pub fn look(&mut self, centre: Vec2, extent: Vec2) {
         let Self { me, profile, world, .. } = *self;
         self.near.clear();
         world.bodies_near(centre, extent, self.near);
         self.near.retain(|other| match other.sort {
             Sort::Person => profile.brakes_for_player && sees(&me.shape, profile, other.shape.centre, world),
-            _ => other.id != me.id && !(other.is_player && profile.hunts_player),
+            _ => other.id != me.id,
         });
         self.town.ground.obstacles_near(centre, extent, |shape| self.near.push(Seen::fixed(shape)));
     }

@@ -129,7 +129,9 @@ impl Driver {
         self.leave_lane();
         self.lane.push(stop.tile, stop.places_reached);
         self.lane.push(stop.tile + back, stop.places_reached);
-        self.take_lane(scene);
+        if !self.take_lane(scene) {
+            return self.roam(scene);
+        }
         (self.progress.is_turning_round, self.progress.tries) = (true, 0);
         self.line_up(scene);
     }

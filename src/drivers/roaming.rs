@@ -34,7 +34,6 @@ impl Driver {
         }
         self.itinerary.start(&mut self.lane, town, road, &me, &mut self.whims);
         if !self.take_lane(scene) {
-            self.progress.on_last_stretch = true;
             self.go_to_places(scene);
         }
     }
@@ -45,6 +44,7 @@ impl Driver {
         self.itinerary.extend(&mut self.lane, scene.town, scene.profile, started + 3);
         if self.itinerary.complete && self.lane.stops.len() == started && (started < 2 || self.task != Task::Cruise) {
             self.itinerary.reached = self.lane.stops[started - 1].places_reached;
+            self.progress.on_last_stretch = true;
             self.leave_lane();
             return false;
         }
@@ -94,7 +94,7 @@ impl Driver {
         let is_too_near =
             is_inside_turn(&me, place, 0.8 * scene.profile.corner_radius()) && scene.bearing(place).abs() > 0.6;
         let place = if is_too_near { me.point(Vec2::X * 2.0 * scene.profile.corner_radius()) } else { place };
-        self.task = Task::Roam(self.way_round(scene, place));
+        self.task = Task::Roam(self.way_round(scene, place, true));
     }
 
     /// Heads for `place`, turning round first if need be, and `stops` there or rolls through.
@@ -105,7 +105,7 @@ impl Driver {
         if is_too_near || scene.bearing(place).abs() > SHARPEST_STEER && scene.speed < 4.0 && !is_roomy {
             return self.turn_towards(scene, place);
         }
-        let target = self.way_round(scene, place);
+        let target = self.way_round(scene, place, false);
         self.task = Task::Roam(target);
         let along = -target.distance(me.centre);
         if stops {
@@ -136,14 +136,18 @@ impl Driver {
     }
 
     /// A place as far off as `place`, in the nearest direction that is clear.
-    fn way_round(&self, scene: &mut Scene<'_>, place: Vec2) -> Vec2 {
+    fn way_round(&self, scene: &mut Scene<'_>, place: Vec2, rams_player: bool) -> Vec2 {
         let me = scene.me.shape;
         let distance = place.distance(me.centre);
         let reach = self.avoidance_range(scene).min(distance - me.half.x - SIDE_MARGIN).max(0.0);
         scene.look_around(reach);
         let agent = Agent::at(me.centre, distance);
         let straight = seek(&agent, place);
-        let obstacles = scene.near.iter().filter(|other| other.sort != Sort::Person).map(|other| other.shape);
+        let obstacles = scene
+            .near
+            .iter()
+            .filter(|other| other.sort != Sort::Person && !(rams_player && other.is_player))
+            .map(|other| other.shape);
         me.centre + avoid_obstacles(&me.grown(2.0 * SIDE_MARGIN), straight, reach, obstacles)
     }
 }

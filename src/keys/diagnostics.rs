@@ -43,13 +43,15 @@ pub struct Report {
     sources: Vec<(String, Arc<str>)>,
     /// In the order in which they were found.
     pub faults: Vec<Diagnostic>,
+    /// Files that the level names and that were not there, by their path from its folder.
+    pub missing_files: Vec<String>,
 }
 
 impl Report {
     /// A report of one error that has no place in a text.
     pub fn of(message: impl Into<String>) -> Self {
         let fault = Diagnostic { severity: Severity::Error, message: message.into(), span: None };
-        Self { sources: Vec::new(), faults: vec![fault] }
+        Self { faults: vec![fault], ..Self::default() }
     }
 
     /// Adds a text for spans to point into, and returns its number.

@@ -7,14 +7,22 @@ mod run;
 #[cfg(feature = "cli")]
 pub mod balance;
 #[cfg(feature = "cli")]
+pub mod compare;
+#[cfg(feature = "cli")]
+pub mod report;
+#[cfg(feature = "cli")]
 mod stats;
 #[cfg(feature = "cli")]
+pub mod sweep;
+#[cfg(feature = "cli")]
 mod trace;
+#[cfg(feature = "cli")]
+pub mod tune;
 
 pub use meter::Meter;
 pub use metric::{Figures, Metric};
 pub use run::{Experiment, Outcome};
 #[cfg(feature = "cli")]
-pub use stats::{Estimate, Summary};
+pub use stats::{Estimate, Figure, Summary};
 #[cfg(feature = "cli")]
 pub use trace::Trace;

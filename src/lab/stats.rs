@@ -3,10 +3,15 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Figures, Metric, Outcome};
+use super::{Experiment, Figures, Metric, Outcome};
+use crate::{
+    keys::{Report, did_you_mean},
+    level::Source,
+};
 
 /// A mean and its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -67,11 +72,80 @@ impl Summary {
 
     /// One figure.
     pub fn get(&self, group: &str, metric: Metric) -> Option<Estimate> {
-        self.groups.get(group)?.get(metric)
+        let in_any_case =
+            || self.groups.iter().find(|known| known.0.to_lowercase() == group.to_lowercase()).map(|known| known.1);
+        self.groups.get(group).or_else(in_any_case)?.get(metric)
     }
 
     /// One figure for a table; a dash if it does not apply.
     pub fn cell(&self, group: &str, metric: Metric) -> String {
         self.get(group, metric).map_or("–".into(), |estimate| estimate.to_string())
+    }
+}
+
+/// One metric of one group, written `GROUP.METRIC`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    /// A profile, a crowd, or `player`.
+    pub group: String,
+    /// The metric.
+    pub metric: Metric,
+}
+
+impl std::str::FromStr for Figure {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (group, metric) = text.trim().rsplit_once('.').ok_or("expected GROUP.METRIC, such as safe.mean_speed")?;
+        let unknown = |_| {
+            format!(
+                "there is no metric `{metric}`; {}",
+                did_you_mean(metric, <Metric as strum::VariantNames>::VARIANTS.iter().copied())
+            )
+        };
+        Ok(Self { group: group.to_owned(), metric: metric.parse().map_err(unknown)? })
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.group, self.metric)
+    }
+}
+
+impl Figure {
+    /// Its value in `summary`.
+    pub fn of(&self, summary: &Summary) -> Option<Estimate> {
+        summary.get(&self.group, self.metric)
+    }
+
+    /// Whether `summary` has its group at all.
+    pub fn check(&self, summary: &Summary) -> Result<(), String> {
+        let hint = || did_you_mean(&self.group, summary.groups.keys().map(String::as_str));
+        summary
+            .get(&self.group, Metric::Count)
+            .map(drop)
+            .ok_or_else(|| format!("the level has no group `{}`; {}", self.group, hint()))
+    }
+}
+
+impl Experiment {
+    /// The same on the level with more `KEY=VALUE` changes.
+    pub fn with_sets(&self, sets: impl IntoIterator<Item = String>) -> Result<Self, Report> {
+        let mut source = Source { path: None, ..self.level.source.clone() };
+        source.sets.extend(sets);
+        Ok(Self { level: self.level.revised(source)?.into(), ..self.clone() })
+    }
+
+    /// Runs it on its seed and the `seeds - 1` after it, on all cores. `carry_on` is asked at each
+    /// step, and `tick` is told of each run.
+    pub fn summary(
+        &self,
+        seeds: u64,
+        carry_on: impl Fn() -> Result<(), String> + Sync,
+        tick: impl Fn() + Sync,
+    ) -> Result<Summary, String> {
+        let run = |index| self.with_seed(self.seed.wrapping_add(index)).run(|_| carry_on()).inspect(|_| tick());
+        Ok(Summary::of(&(0..seeds).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?))
     }
 }

@@ -132,6 +132,7 @@ impl Level {
             checks::check(&root, &tables, &setup, &rules, &mut report);
         }
         if report.count(Severity::Error) > 0 {
+            report.missing_files = files.missing.take();
             return Err(report);
         }
         let source = Source { files: files.into_files(), ..source };

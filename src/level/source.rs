@@ -63,7 +63,7 @@ impl Source {
         }
         match read_text(path) {
             Ok(text) => Ok(Self { path: Some(path.to_owned()), ..Self::from_text(path_or_name, &text) }),
-            Err(error) if error.kind() == io::ErrorKind::NotFound && path.extension().is_none() => {
+            Err(_) if !path.exists() && path.extension().is_none() => {
                 let hint = did_you_mean(path_or_name, BUNDLED.iter().map(|level| level.0));
                 Err(Report::of(format!("there is no file or bundled level `{path_or_name}`; {hint}")))
             }
@@ -105,7 +105,7 @@ impl Source {
     }
 
     pub(super) fn reader(&self) -> Files<'_> {
-        Files { source: self, read: RefCell::default() }
+        Files { source: self, read: RefCell::default(), missing: RefCell::default() }
     }
 }
 
@@ -113,15 +113,17 @@ impl Source {
 pub(super) struct Files<'a> {
     source: &'a Source,
     read: RefCell<BTreeMap<String, String>>,
+    pub missing: RefCell<Vec<String>>,
 }
 
 impl Files<'_> {
     pub fn read(&self, relative: &Path) -> io::Result<String> {
         let key = relative.to_string_lossy().replace('\\', "/");
         let text = match self.source.locate(&key) {
-            Some(path) => read_text(&path)?,
-            None => self.source.files.get(&key).cloned().ok_or(io::ErrorKind::NotFound)?,
+            Some(path) => read_text(&path),
+            None => self.source.files.get(&key).cloned().ok_or(io::ErrorKind::NotFound.into()),
         };
+        let text = text.inspect_err(|_| self.missing.borrow_mut().push(key.clone()))?;
         self.read.borrow_mut().insert(key, text.clone());
         Ok(text)
     }

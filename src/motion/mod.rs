@@ -67,7 +67,7 @@ pub struct Pedals {
 
 impl Pedals {
     /// The share of its top speed that a car has in reverse.
-    const REVERSE_SHARE: f32 = 0.45;
+    pub const REVERSE_SHARE: f32 = 0.45;
 
     /// The speed and steering lock that they ask for.
     pub fn intent(&self, profile: &Profile) -> Intent {

@@ -32,9 +32,13 @@ pub(super) fn below(canvas: &mut Canvas<'_>, now: Moment<'_>) {
             let (stop, reach) = game.next_stop(sim);
             let bakery = Shape::circle(tiles.world(game.rules.bakery), game.rules.bakery_reach);
             canvas.outline(&bakery, 0.15, PINK.faded(0.8));
-            canvas.disc(stop, reach, GOLD.faded(0.2));
-            canvas.outline(&Shape::circle(stop, reach), 0.3, GOLD);
-            canvas.outline(&Shape::circle(stop, reach * now.time.fract()), 0.18, GOLD.faded(1.0 - now.time.fract()));
+            canvas.disc(stop, reach, PINK.faded(0.3));
+            canvas.outline(&Shape::circle(stop, reach), 0.35, PINK);
+            canvas.outline(
+                &Shape::circle(stop, reach * now.time.fract()),
+                0.22,
+                Paint::WHITE.faded(1.0 - now.time.fract()),
+            );
             if game.loading > 0.0 {
                 canvas.arc(&bakery, FRAC_PI_2, -TAU * game.loading, 0.6, Paint::WHITE);
             }
@@ -110,7 +114,7 @@ fn shops_and_signs(canvas: &mut Canvas<'_>, now: Moment<'_>, game: &BiscuitRun) 
     let (axis, distance) = (stop - player.centre).normalize_and_length();
     if distance > reach + 3.0 {
         let centre = player.centre + axis * (player.radius() + 2.8 + 0.25 * (now.time * 6.0).sin());
-        canvas.picture(Art::Pointer, &Shape { axis, ..Shape::circle(centre, 0.95) }, GOLD);
+        canvas.picture(Art::Pointer, &Shape { axis, ..Shape::circle(centre, 1.1) }, GOLD);
     }
 }
 

@@ -181,13 +181,17 @@ fn kerbs(canvas: &mut Canvas<'_>, tiles: &TileMap, tile: IVec2) {
             );
             canvas.tile(&Shape::rectangle(middle, across, Vec2::new(size, width)), KERB);
         } else if is_road(side.perp()) && !is_road(side + side.perp()) {
-            canvas.arc(
-                &Shape::circle(centre + (out + across) * size / 2.0, width / 2.0),
-                (-out - across).to_angle() - 1.0,
-                2.0,
-                width,
-                KERB,
-            );
+            canvas.disc(centre + (out + across) * (size - width) / 2.0, width / 2.0, KERB);
+            for (wide, deep) in [(out, across), (across, out)] {
+                canvas.tile(
+                    &Shape::rectangle(
+                        centre + wide * (size - width) / 2.0 + deep * (size - width / 2.0) / 2.0,
+                        wide,
+                        Vec2::new(width, width / 2.0),
+                    ),
+                    KERB,
+                );
+            }
         }
     }
 }

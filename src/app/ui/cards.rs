@@ -37,21 +37,24 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
         .fixed_pos(stage.center())
         .default_size(ui.ctx().viewport_rect().size())
         .show(ui.ctx(), |ui| {
-            Frame::new().fill(INK.gamma_multiply(0.97)).corner_radius(18).inner_margin(22).show(ui, |ui| {
+            Frame::new().fill(INK).corner_radius(18).inner_margin(22).show(ui, |ui| {
                 let window = ui.ctx().viewport_rect();
                 ui.set_width((window.width() - 60.0).min(width));
                 ui.spacing_mut().item_spacing.y = 7.0;
-                egui::ScrollArea::vertical().max_height(window.height() - 60.0).show(ui, |ui| {
-                    ui.vertical_centered(|ui| match screen {
-                        Screen::Title => title(ui, session),
-                        Screen::Menu => menu(ui, session),
-                        Screen::Help => help(ui, session),
-                        Screen::Levels => levels(ui, session),
-                        Screen::Ended { age, is_record } => end(ui, session, age, is_record),
-                        Screen::Unsaved(leaving) => unsaved(ui, session, leaving),
-                        Screen::Playing => {}
+                egui::ScrollArea::vertical()
+                    .max_height(window.height() - 60.0)
+                    .min_scrolled_height(window.height() - 60.0)
+                    .show(ui, |ui| {
+                        ui.vertical_centered(|ui| match screen {
+                            Screen::Title => title(ui, session),
+                            Screen::Menu => menu(ui, session),
+                            Screen::Help => help(ui, session),
+                            Screen::Levels => levels(ui, session),
+                            Screen::Ended { age, is_record } => end(ui, session, age, is_record),
+                            Screen::Unsaved(leaving) => unsaved(ui, session, leaving),
+                            Screen::Playing => {}
+                        });
                     });
-                });
             });
         });
 }

@@ -34,7 +34,7 @@ fn offer(game: &SlimeDefence, item: Item) -> Offer {
             format!("Brings {} gold a trip. Slimes bite workers, so call them home in time.", rules.worker.load),
         ),
         Item::Swordsman => (
-            (Art::Sword, [255; 3]),
+            (Art::Swordsman, [0x4a, 0x78, 0xd8]),
             "Swordsman",
             "2",
             "Hits every slime that he touches. Good against swarms, poor against thick hides.".into(),

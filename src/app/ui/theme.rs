@@ -145,7 +145,7 @@ pub fn plate<R>(
     content: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let frame = Frame::new()
-        .fill(INK.gamma_multiply(0.92))
+        .fill(INK)
         .corner_radius(10)
         .inner_margin(egui::Margin::symmetric(12, 8))
         .stroke(Stroke::new(1.0, Color32::from_white_alpha(16)));

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::BiscuitRun;
+use super::{BiscuitRun, dodge::dodge};
 use crate::{
-    drivers::{Clock, Driver, Errand, Profile, Scratch, Seen, Signal, Sort, State, Surroundings},
+    drivers::{Driver, Errand, Profile, Scratch, Seen, Signal, Sort, State, Surroundings},
+    motion::Pedals,
     roads::Town,
     sim::{Body, Keys, Role, Sim},
     steering::{Shape, avoid_obstacles},
@@ -21,7 +22,7 @@ const LOAD: u32 = 2;
 pub enum Nerve {
     /// It drives and walks as if the town were empty.
     IgnoresTraffic,
-    /// It gives way, and on foot it keeps out of the path of cars.
+    /// It brakes and swerves, and on foot it keeps out of the path of cars.
     WatchesTraffic,
 }
 
@@ -61,7 +62,7 @@ impl Courier {
         let Some((id, me)) = sim.player() else { return Default::default() };
         let (stop, reach) = game.next_stop(sim);
         if game.is_at_bakery(sim) && game.load < LOAD.min(game.rules.max_load) {
-            return (brake(me), false);
+            return (self.keys_for(sim, game, me, (0.0, 0.0)), false);
         }
         let tiles = &sim.town().ground.tiles;
         let road = sim.town().nodes.nearest_road(tiles.tile_at(stop)).map_or(stop, |tile| tiles.centre(tile));
@@ -76,33 +77,40 @@ impl Courier {
                 road.move_towards(stop, (road.distance(stop) - 0.5 * reach).clamp(0.0, 0.62 * tiles.tile_size()));
             self.leg = Some((stop, Driver::new(sim.seed(), id, Errand { places: Arc::new([kerb]), looped: false })));
         }
-        self.drive(sim, id, me)
+        self.drive(sim, id, me, game)
     }
 
-    fn drive(&mut self, sim: &Sim, id: u32, me: &Body) -> (Keys, bool) {
+    fn drive(&mut self, sim: &Sim, id: u32, me: &Body, game: &BiscuitRun) -> (Keys, bool) {
         let Some((_, driver)) = &mut self.leg else { return Default::default() };
-        let (van, watches) = (sim.profile_of(me), self.nerve == Nerve::WatchesTraffic);
-        let style = Profile {
-            max_speed: van.max_speed * if watches { 0.7 } else { 1.0 },
-            acceptance_radius: 4.0,
-            patience: 2.0,
-            ..van.clone()
-        };
-        let (traffic, deserted) = (sim.surroundings(), Deserted(sim.town()));
-        let world: &dyn Surroundings = if watches { &traffic } else { &deserted };
-        let clock: Clock = sim.clock();
-        let intent = driver.decide(&me.seen(id), &style, world, clock, &mut self.scratch);
+        let van = sim.profile_of(me);
+        let style = Profile { max_speed: 0.85 * van.max_speed, acceptance_radius: 4.5, patience: 2.0, ..van.clone() };
+        let intent = driver.decide(&me.seen(id), &style, &Deserted(sim.town()), sim.clock(), &mut self.scratch);
         if driver.signal().state == State::Parked {
-            return (brake(me), me.chassis.velocity.length() < 0.5);
+            return (self.keys_for(sim, game, me, (0.0, 0.0)), me.chassis.velocity.length() < 0.5);
         }
-        let (aim, speed) = (intent.target - me.position(), me.seen(id).forward_speed());
-        let lock = intent.lock.unwrap_or(2.6 * me.chassis.shape.axis.perp_dot(aim) / aim.length_squared().max(0.01));
-        let keys = Keys {
-            right: -lock * van.turning_radius,
-            up: if intent.speed == 0.0 { brake(me).up } else { intent.speed / van.max_speed },
-            handbrake: false,
+        let aim = intent.target - me.position();
+        let planned = (
+            intent.lock.unwrap_or(2.2 * me.chassis.shape.axis.perp_dot(aim) / aim.length_squared().max(0.01)),
+            intent.speed,
+        );
+        (self.keys_for(sim, game, me, planned), false)
+    }
+
+    /// The keys for a steering lock (1/m) and speed (m/s), or for something safer if it is watching.
+    fn keys_for(&self, sim: &Sim, game: &BiscuitRun, me: &Body, planned: (f32, f32)) -> Keys {
+        let van = sim.profile_of(me);
+        let (lock, speed) = match self.nerve {
+            _ if me.is_on_foot() => return Keys::default(),
+            Nerve::WatchesTraffic => dodge(sim, me, planned, game.rules.hit_speed),
+            Nerve::IgnoresTraffic => planned,
         };
-        (if intent.speed < 0.0 && speed < 0.5 { Keys { up: keys.up * 2.0, ..keys } } else { keys }, false)
+        // With no pedal down the van would only roll out.
+        let up = if speed < 0.0 {
+            speed / van.max_speed / Pedals::REVERSE_SHARE
+        } else {
+            (speed / van.max_speed).max(0.001)
+        };
+        Keys { right: -lock * van.turning_radius, up, handbrake: false }
     }
 
     fn walk(&self, sim: &Sim, me: &Body, to: Vec2) -> Keys {
@@ -127,10 +135,4 @@ impl Courier {
         }
         Keys { right: heading.x, up: heading.y, handbrake: false }
     }
-}
-
-/// The keys that bring the van to a stop.
-fn brake(van: &Body) -> Keys {
-    let speed = if van.is_on_foot() { 0.0 } else { van.chassis.velocity.dot(van.chassis.shape.axis) };
-    Keys { up: if speed.abs() > 0.3 { -0.02 * speed.signum() } else { 0.0 }, ..Keys::default() }
 }

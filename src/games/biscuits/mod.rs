@@ -1,6 +1,7 @@
 //! The biscuit run: deliver boxes across town before the clock runs out.
 
 mod courier;
+mod dodge;
 
 pub use courier::{Courier, Nerve};
 
@@ -15,8 +16,9 @@ use crate::{
     sim::{Event, Role, Sim},
 };
 
-/// The speed in m/s below which boxes can be loaded and handed over.
-const HANDOVER_SPEED: f32 = 5.0;
+/// The speeds in m/s below which boxes can be loaded, and handed over.
+const LOADING_SPEED: f32 = 1.5;
+const HANDOVER_SPEED: f32 = 6.0;
 /// The speed in m/s at which a car that touches someone on foot has run them over.
 const RUN_OVER_SPEED: f32 = 2.0;
 
@@ -136,9 +138,9 @@ impl BiscuitRun {
         self.take_hits(sim, news);
         self.reward_near_misses(sim, news);
         let Some((_, player)) = sim.player() else { return };
-        let is_slow = player.chassis.velocity.length() < HANDOVER_SPEED;
+        let speed = player.chassis.velocity.length();
         let (stop, reach) = self.next_stop(sim);
-        if is_slow && self.is_at_bakery(sim) && self.load < self.rules.max_load {
+        if speed < LOADING_SPEED && self.is_at_bakery(sim) && self.load < self.rules.max_load {
             self.loading += sim.clock().dt / self.rules.load_time;
             if self.loading >= 1.0 {
                 (self.loading, self.load, self.multiplier) = (0.0, self.load + 1, self.load + 1);
@@ -152,7 +154,7 @@ impl BiscuitRun {
             return;
         }
         self.loading = 0.0;
-        if is_slow && self.load > 0 && player.position().distance(stop) < reach {
+        if speed < HANDOVER_SPEED && self.load > 0 && player.position().distance(stop) < reach {
             self.deliver(stop, news);
         }
     }

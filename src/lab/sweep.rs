@@ -1,0 +1,146 @@
+//! A grid of values times seeds.
+
+use std::{
+    io::Write,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use rayon::prelude::*;
+use strum::VariantArray;
+
+use super::{Experiment, Figure, Metric, Summary, trace::as_text};
+use crate::keys::Report;
+
+/// The most combinations in one sweep.
+const MOST_ROWS: usize = 10_000;
+
+/// A level key and the values to try.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    /// A dotted key.
+    pub key: String,
+    /// As they would be written in the file.
+    pub values: Vec<String>,
+}
+
+impl std::str::FromStr for Axis {
+    type Err = &'static str;
+
+    /// Reads `KEY=A,B,C`. Commas inside brackets belong to the value.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "expected KEY=A,B,C, such as profiles.safe.max_speed=6,8,10";
+        let ((key, list), mut depth) = (text.split_once('=').ok_or(FORM)?, 0);
+        let divides = |symbol| {
+            depth += i32::from(symbol == '[') - i32::from(symbol == ']');
+            symbol == ',' && depth == 0
+        };
+        let values: Vec<_> = list.split(divides).map(|value| value.trim().to_owned()).collect();
+        if values.iter().any(String::is_empty) { Err(FORM) } else { Ok(Self { key: key.trim().to_owned(), values }) }
+    }
+}
+
+/// One combination and its figures.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Row {
+    /// One for each axis.
+    pub values: Vec<String>,
+    /// Over the seeds.
+    #[serde(flatten)]
+    pub summary: Summary,
+}
+
+/// The finished rows of a sweep, the last axis changing fastest.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    /// What was varied.
+    pub axes: Vec<Axis>,
+    /// What came of it.
+    pub rows: Vec<Row>,
+}
+
+/// Every combination of the axes' values, unless there are too many.
+pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<String>>, String> {
+    axes.iter().try_fold(vec![Vec::new()], |rows: Vec<Vec<String>>, axis| {
+        if rows.len() * axis.values.len() > MOST_ROWS {
+            return Err(format!("a sweep can have at most {MOST_ROWS} combinations"));
+        }
+        Ok(rows
+            .iter()
+            .flat_map(|row| axis.values.iter().map(|value| [row.clone(), vec![value.clone()]].concat()))
+            .collect())
+    })
+}
+
+impl Sweep {
+    /// Runs the grid on all cores. Once `stop` is set it returns the rows that are finished.
+    /// `tick` is told of each run.
+    pub fn run(
+        base: &Experiment,
+        axes: Vec<Axis>,
+        seeds: u64,
+        stop: &AtomicBool,
+        tick: impl Fn() + Sync,
+    ) -> Result<Self, Report> {
+        let grid = combinations(&axes).map_err(Report::of)?;
+        let experiment = |values: &[String]| {
+            base.with_sets(axes.iter().zip(values).map(|(axis, value)| format!("{}={value}", axis.key)))
+        };
+        // A wrong value is found before any time is spent.
+        grid.par_iter().try_for_each(|values| experiment(values).map(drop))?;
+        let row = |(index, values): (usize, Vec<String>)| {
+            let carry_on = || if stop.load(Ordering::Relaxed) { Err("stopped".to_owned()) } else { Ok(()) };
+            let summary =
+                carry_on().ok().and_then(|()| experiment(&values).ok()?.summary(seeds, carry_on, &tick).ok())?;
+            Some((index, Row { values, summary }))
+        };
+        // Rows are started in order, so that an interrupted sweep has its first ones.
+        let mut rows: Vec<_> = grid.into_iter().enumerate().par_bridge().filter_map(row).collect();
+        rows.sort_by_key(|row| row.0);
+        Ok(Self { axes, rows: rows.into_iter().map(|row| row.1).collect() })
+    }
+
+    /// Those of `metrics` that any row has, for every group.
+    pub fn figures(&self, metrics: &[Metric]) -> Vec<Figure> {
+        let groups: indexmap::IndexSet<_> = self.rows.iter().flat_map(|row| row.summary.groups.keys()).collect();
+        let all =
+            groups.into_iter().flat_map(|group| metrics.iter().map(|&metric| Figure { group: group.clone(), metric }));
+        all.filter(|figure| self.rows.iter().any(|row| figure.of(&row.summary).is_some())).collect()
+    }
+
+    /// The header and rows of a table of `figures`.
+    pub fn table(&self, figures: &[Figure]) -> (Vec<String>, Vec<Vec<String>>) {
+        let header = self
+            .axes
+            .iter()
+            .map(|axis| axis.key.clone())
+            .chain(figures.iter().map(|figure| format!("{}\n{}", figure.group, figure.metric.label())));
+        let cells = |row: &Row| {
+            row.values
+                .iter()
+                .cloned()
+                .chain(figures.iter().map(|figure| row.summary.cell(&figure.group, figure.metric)))
+                .collect()
+        };
+        (header.collect(), self.rows.iter().map(cells).collect())
+    }
+
+    /// Writes every figure, each as a mean and the half-width of its 95% interval.
+    pub fn write_csv(&self, file: impl Write) -> csv::Result<()> {
+        let (mut writer, figures) = (csv::Writer::from_writer(file), self.figures(Metric::VARIANTS));
+        let columns = figures.iter().flat_map(|figure| [figure.to_string(), format!("{figure}.margin")]);
+        let header = self.axes.iter().map(|axis| axis.key.clone()).chain(["seeds".into()]).chain(columns);
+        writer.write_record(header.map(|name| as_text(&name).into_owned()))?;
+        for row in &self.rows {
+            let numbers = figures
+                .iter()
+                .map(|figure| figure.of(&row.summary))
+                .map(|found| (found.map(|it| it.mean), found.and_then(|it| it.margin)));
+            writer.serialize((
+                row.values.iter().map(|value| as_text(value)).collect::<Vec<_>>(),
+                row.summary.seeds,
+                numbers.collect::<Vec<_>>(),
+            ))?;
+        }
+        Ok(writer.flush()?)
+    }
+}
