@@ -14,7 +14,7 @@ use crate::steering::Shape;
 const PLANNED_MARGIN: f32 = 0.3;
 const MARGIN: f32 = 0.15;
 /// Places tried before a search settles for the best so far.
-const MOST_TRIED: usize = 500;
+const MOST_TRIED: usize = 900;
 
 /// A stretch driven with the wheel held.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

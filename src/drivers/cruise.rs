@@ -6,6 +6,7 @@ use super::{
     Driver, Seen, Sort, State,
     arcs::{Arc, free_on_arc},
     driver::{Scene, THINK_EVERY, Task},
+    itinerary::MOST_STOPS,
     pace::{Arrival, Limit, Pace},
     sees,
 };
@@ -73,7 +74,7 @@ impl Driver {
         }
         // Two stay behind, so that the line under the car keeps its shape.
         let dropped = behind.saturating_sub(2);
-        let wanted = behind - dropped + 6 + (range / scene.town.ground.tiles.tile_size()) as usize;
+        let wanted = behind - dropped + 6 + (range / scene.town.ground.tiles.tile_size()).min(MOST_STOPS as f32) as usize;
         if stops.len() - dropped >= wanted && dropped < 3 {
             return;
         }

@@ -3,18 +3,18 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use glam::{IVec2, Vec2};
-use rand::RngExt;
+use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use super::Profile;
 use crate::{
     map::TileMap,
-    roads::{Lane, Town, Turn, direction_of},
+    roads::{Lane, Route, Town, Turn, direction_of},
     steering::Shape,
 };
 
 /// The most nodes that a car keeps in mind, however small the tiles.
-const MOST_STOPS: usize = 256;
+pub(super) const MOST_STOPS: usize = 256;
 
 /// Where a car has to go.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,7 +85,7 @@ impl Itinerary {
     }
 
     /// Starts a lane through `tile` that suits where `me` is pointing.
-    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, whims: &mut Pcg32) {
+    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, is_lost: bool, whims: &mut Pcg32) {
         self.cut(lane, 0);
         let nodes = &town.nodes;
         let fit = |step: IVec2| {
@@ -101,7 +101,10 @@ impl Itinerary {
             lane.push(tile - came, self.reached);
         }
         lane.push(tile, self.reached);
-        if self.wanders() {
+        if self.wanders() && is_lost && nodes.is_wide(tile) {
+            self.head_for_a_street(town, tile, came, whims);
+        }
+        if self.wanders() && self.ahead.is_empty() {
             let onward = nodes.steps(tile).filter(|&step| Some(-step) != came);
             let scored = onward.map(|step| {
                 (fit(step) + whims.random_range(0.0..0.2) - f32::from(self.is_unwelcome(town, tile, step)) * 0.8, step)
@@ -115,6 +118,28 @@ impl Itinerary {
                 }
             }
         }
+    }
+
+    /// Plans the way to some street nearby, for a wanderer that is going round and round a square.
+    fn head_for_a_street(&mut self, town: &Town, from: IVec2, came: Option<IVec2>, whims: &mut Pcg32) {
+        let is_street = |tile: &IVec2| {
+            let (nodes, apart) = (&town.nodes, (*tile - from).abs().element_sum());
+            apart >= 4 && nodes.is_linked(*tile) && !nodes.is_wide(*tile)
+        };
+        let streets: Vec<_> = TileMap::between(from - 6, from + 6).filter(is_street).collect();
+        let routes = streets.sample(whims, 4).filter_map(|&to| self.route(town, from, came, to));
+        let onward = routes.filter(|route| Some(from - route.tiles[1]) != came).min_by(|a, b| a.length.total_cmp(&b.length));
+        self.ahead.extend(onward.iter().flat_map(|route| &route.tiles[1..]));
+    }
+
+    /// The shortest way that avoids turning back, the wrong side of wide roads, and a blocked link.
+    fn route(&self, town: &Town, from: IVec2, came: Option<IVec2>, to: IVec2) -> Option<Route> {
+        let toll = |a: IVec2, b: IVec2| {
+            let turns_back = a == from && Some(a - b) == came;
+            let tiles = [(self.shuns(a, b - a), 1000.0), (turns_back, 4.0), (town.nodes.is_wrong_side(a, b - a), 1.0)];
+            tiles.iter().filter(|toll| toll.0).map(|toll| toll.1 * town.ground.tiles.tile_size()).sum()
+        };
+        town.nodes.route_with(from, to, toll)
     }
 
     /// Whether a link was found blocked, or leads further into a dead end that has a way out.
@@ -135,8 +160,7 @@ impl Itinerary {
                 break;
             }
             let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
-            let next =
-                if self.wanders() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
+            let next = if self.wanders() && self.ahead.is_empty() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
             match next {
                 Some(next) if Some(tile - next) != came => {
                     self.ahead.pop_front();
@@ -163,20 +187,14 @@ impl Itinerary {
     /// The next node of the route, planning the way to the next place if need be.
     fn next_on_route(&mut self, town: &Town, lane: &mut Lane, came: Option<IVec2>) -> Option<IVec2> {
         let stop = lane.stops.last_mut()?;
-        let (from, tile_size) = (stop.tile, town.ground.tiles.tile_size());
+        let from = stop.tile;
         // Places that are here already, or that no road leads to, are ticked off.
         for _ in 0..=self.errand.places.len() {
             if let Some(&next) = self.ahead.front() {
                 return Some(next);
             }
-            let toll = |a: IVec2, b: IVec2| {
-                let turns_back = a == from && Some(a - b) == came;
-                let tiles =
-                    [(self.shuns(a, b - a), 1000.0), (turns_back, 4.0), (town.nodes.is_wrong_side(a, b - a), 1.0)];
-                tiles.iter().filter(|toll| toll.0).map(|toll| toll.1 * tile_size).sum()
-            };
             let to = self.errand.place(stop.places_reached).and_then(|place| road_near(town, place));
-            let route = to.and_then(|to| town.nodes.route_with(from, to, toll));
+            let route = to.and_then(|to| self.route(town, from, came, to));
             self.ahead.extend(route.iter().flat_map(|route| &route.tiles[1..]));
             if self.ahead.is_empty() {
                 if self.errand.goal(stop.places_reached).is_some() {

@@ -167,6 +167,12 @@ impl Profile {
         Vec2::new(self.length, self.width)
     }
 
+    /// Its moment of inertia, in kg m².
+    #[inline]
+    pub fn inertia(&self) -> f32 {
+        self.mass * self.size().length_squared() / 12.0
+    }
+
     /// Its mass, force and response time.
     #[inline]
     pub fn engine(&self) -> Engine {
@@ -195,6 +201,11 @@ impl Profile {
     #[inline]
     pub fn asking_distance(&self, speed: f32) -> f32 {
         self.stopping_distance(speed + 0.5) + 3.0 * THINK_EVERY * speed + 2.0
+    }
+
+    /// Metres from a junction at which its centre can be when it asks; 0 if it never does.
+    pub fn reach_at_junctions(&self) -> f32 {
+        if self.gives_way { self.asking_distance(self.max_speed) + self.length / 2.0 } else { 0.0 }
     }
 
     /// The tightest arc, in metres, that it can hold at the speed at which it corners.

@@ -59,7 +59,7 @@ pub trait Surroundings: Sync {
     fn player_is_spared(&self) -> bool {
         false
     }
-    /// Metres from which the fastest driver asks for a junction: the largest [`Profile::asking_distance`].
+    /// Metres from which the fastest driver asks for a junction: the largest [`Profile::reach_at_junctions`].
     fn asking_distance(&self) -> f32 {
         30.0
     }

@@ -12,11 +12,11 @@ macro_rules! bundle {
 /// The name and text of each bundled level.
 pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
     "crosswalk", "slimes", "test-track", "rush-hour", "crowd", "overshoot",
-    "seek", "arrive", "wander", "avoid", "hunt", "metropolis", "horde",
+    "seek", "arrive", "wander", "avoid", "hunt", "tiled", "metropolis", "horde",
 );
 
 /// Files that bundled levels name.
-pub(super) const BUNDLED_FILES: &[(&str, &str)] = bundle!("":);
+pub(super) const BUNDLED_FILES: &[(&str, &str)] = bundle!("": "village.tmx", "village.tsx");
 
 /// The commented level that `jaywalk new` starts from.
 pub const TEMPLATE: &str = include_str!("template.toml");

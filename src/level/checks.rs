@@ -10,7 +10,7 @@ use crate::{
     games::{Rules, biscuits::BiscuitRules},
     keys::{MAX_PLACE, Node, Report, Span, Value, did_you_mean},
     map::{Ground, Tile, TileMap},
-    motion::Mode,
+    motion::{Mode, hold_off_solids},
     sim::{CarSetup, CrowdSetup, PERSON_RADIUS, Setup, lane_slots},
     steering::Shape,
 };
@@ -81,11 +81,14 @@ impl Checker<'_> {
     }
 
     fn car(&mut self, car: &CarSetup, outline: Shape, table: &Node) {
-        if self.is_open(car.position, table.span_of("at"))
-            && self.setup.town.ground.nearest_solid(&outline, -0.05).is_some()
-        {
-            self.report
-                .warn(table.span_of("at"), "it starts partly inside a building or obstacle, and will be pushed out");
+        let (at, ground) = (table.span_of("at"), &self.setup.town.ground);
+        if self.is_open(car.position, at) && ground.nearest_solid(&outline, -0.05).is_some() {
+            // Pushed out of one wall, it must not be in the next.
+            let freed = Shape { centre: hold_off_solids(&outline, outline.centre, ground, true), ..outline };
+            match ground.nearest_solid(&freed, -0.05) {
+                Some(_) => self.report.error(at, "there is no room for it here, between the buildings and obstacles"),
+                None => self.report.warn(at, "it starts partly inside a building or obstacle, and will be pushed out"),
+            }
         }
         for (index, &place) in car.errand.places.iter().enumerate() {
             let span = item_span(table, "route", index);

@@ -4,6 +4,7 @@ mod ground;
 mod import;
 mod text;
 mod tiles;
+mod tmx;
 
 pub use ground::{Ground, ObstacleSettings, fixed_collider};
 pub use import::{TileNames, import};

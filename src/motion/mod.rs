@@ -6,7 +6,7 @@ mod physics;
 
 pub use force::{Chassis, Effort};
 pub use kinematic::{hold_off_solids, roll};
-pub use physics::{Material, Physics};
+pub use physics::{FRICTION, Material, Physics};
 
 use serde::{Deserialize, Serialize};
 

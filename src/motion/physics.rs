@@ -9,8 +9,8 @@ use crate::{
     steering::Shape as Outline,
 };
 
-/// Low, so that cars glance off walls and each other rather than sticking.
-const FRICTION: f32 = 0.15;
+/// The friction of cars and walls. It is low, so that cars glance off walls and each other rather than sticking.
+pub const FRICTION: f32 = 0.15;
 
 /// What a body is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +109,11 @@ impl Physics {
     pub fn step(&mut self, dt: f32) {
         self.world.integration_parameters.dt = dt;
         self.world.step();
-        debug_assert!(self.world.quarantine().is_empty(), "a body stopped being finite");
+        // When a solve blows up, Rapier puts the body back where it was and switches it off for good.
+        for handle in self.world.quarantine().bodies().to_vec() {
+            debug_assert!(false, "a body stopped being finite");
+            self.world.bodies[handle].set_enabled(true);
+        }
     }
 
     /// Copies a body's place and motion into `chassis`.

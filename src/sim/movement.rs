@@ -231,6 +231,9 @@ impl Sim {
             walker.crowding = pushes[index].crowding;
             if group.mode != Mode::Force {
                 walker.position += pushes[index].shift;
+                if group.give_way {
+                    walker.position = walker.velocity + walker.crowding.settle(walker.position - walker.velocity, group.speed * dt);
+                }
                 if has_walls {
                     walker.position =
                         hold_off_solids(&Shape::circle(walker.position, group.radius), walker.velocity, ground, false);
@@ -244,24 +247,23 @@ impl Sim {
     }
 
     /// A walker that presses on someone bound elsewhere, who is not going its way, steps to its
-    /// right. So does the other, which is how they get past.
+    /// right. So does the other, and so do those behind each, which is how whole crowds get past.
     fn step_round_oncoming(&mut self) {
-        let (grid, circles, walkers) = (self.work.separator.grid(), &self.work.circles, &mut self.crowd.walkers);
-        let straight =
-            |walker: &Walker| (walker.target.unwrap_or(walker.position) - walker.position).normalize_or_zero();
-        for index in 0..walkers.len() {
-            let (me, mut meets) = (&walkers[index], false);
+        let (grid, circles, walkers) = (self.work.separator.grid(), &self.work.circles, &self.crowd.walkers);
+        let straight = |walker: &Walker| (walker.target.unwrap_or(walker.position) - walker.position).normalize_or_zero();
+        let must_step_aside = |(me, circle): (&Walker, &Circle)| {
+            let mut meets = false;
             if me.sidesteps || me.crowding != Crowding::default() {
-                let (mine, circle) = (straight(me), circles[index]);
                 grid.near(circle.position, Vec2::splat(circle.radius), |other| {
-                    let Some(them) = walkers.get(other).filter(|them| them.target != me.target) else { return };
+                    let Some(them) = walkers.get(other).filter(|them| them.sidesteps || them.target != me.target) else { return };
                     let (towards, distance) = (circles[other].position - circle.position).normalize_and_length();
-                    meets |= distance < circle.radius + circles[other].radius
-                        && towards.dot(mine) > 0.3
-                        && straight(them).dot(mine) < 0.3;
+                    let is_ahead = distance > 0.0 && distance < circle.radius + circles[other].radius && towards.dot(straight(me)) > 0.3;
+                    meets |= is_ahead && (them.sidesteps || straight(them).dot(straight(me)) < 0.3);
                 });
             }
-            walkers[index].sidesteps = meets;
-        }
+            meets
+        };
+        let sidesteps: Vec<_> = walkers.iter().zip(circles).map(must_step_aside).collect();
+        self.crowd.walkers.iter_mut().zip(sidesteps).for_each(|(walker, sidesteps)| walker.sidesteps = sidesteps);
     }
 }

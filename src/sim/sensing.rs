@@ -60,8 +60,7 @@ impl Surroundings for View<'_> {
 }
 
 impl Sim {
-    /// The world as drivers see it, for steering something of one's own by the same code.
-    pub fn surroundings(&self) -> impl Surroundings + '_ {
+    fn surroundings(&self) -> impl Surroundings + '_ {
         let Self { town, bodies, signals, crowd, body_grid, walker_grid, .. } = self;
         let player = self.player().map(|(id, body)| body.seen(id));
         View {
@@ -78,15 +77,8 @@ impl Sim {
     }
 
     pub(super) fn note_asking_distance(&mut self) {
-        let careful = self
-            .bodies
-            .iter()
-            .filter(|body| body.role == Role::Car)
-            .map(|body| self.profile_of(body))
-            .filter(|profile| profile.gives_way);
-        self.asking_distance = careful
-            .map(|profile| profile.asking_distance(profile.max_speed) + profile.length / 2.0)
-            .fold(0.0, f32::max);
+        let cars = self.bodies.iter().filter(|body| body.role == Role::Car);
+        self.asking_distance = cars.map(|body| self.profile_of(body).reach_at_junctions()).fold(0.0, f32::max);
     }
 
     pub(super) fn index_bodies(&mut self) {

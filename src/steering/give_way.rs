@@ -1,7 +1,12 @@
+use glam::Vec2;
 use wide::f32x4;
 
 /// The overlap with those ahead, in radii, at which a walker stops walking altogether.
-const FULL_STOP: f32 = 0.18;
+const FULL_STOP: f32 = 0.22;
+/// How many times more readily a crowded walker yields sideways than backwards.
+const SLIPPERINESS: f32 = 2.5;
+/// The share of a full step that a crowded walker does not bother to move.
+const FRICTION: f32 = 0.02;
 
 /// How much a walker overlaps the bodies ahead of it, in its own radii.
 ///
@@ -18,6 +23,23 @@ impl Crowding {
         let room = (1.0 - self.0 / FULL_STOP).max(0.0);
         // Squared, so that it eases into the stop and does not chatter round it.
         room * room
+    }
+
+    /// How much further a crowded walker lets `overlap` move it sideways, beyond the usual `share`.
+    /// It is what makes a crowd flow round those who have stopped, rather than queue behind them.
+    #[inline]
+    pub(super) fn slip(self, overlap: Vec2, heading: Vec2, share: f32) -> Vec2 {
+        let extra = (SLIPPERINESS * share).min(0.7 - share).max(0.0);
+        heading.perp() * heading.perp_dot(overlap) * extra * (self.0 / FULL_STOP).min(1.0)
+    }
+
+    /// What is left of `stride`, a walker's step and push together, once it stands its ground.
+    /// Without this a packed crowd creeps, and now and then slips. `full_step` is its speed times
+    /// the time step.
+    #[inline]
+    pub fn settle(self, stride: Vec2, full_step: f32) -> Vec2 {
+        let held = FRICTION * full_step * (self.0 * 20.0).min(1.0);
+        stride * (1.0 - held / stride.length().max(1e-20)).max(0.0)
     }
 }
 

@@ -130,7 +130,8 @@ fn push_on(grid: &NeighbourGrid, circle: &Circle, index: usize, heading: Vec2, s
     if on_my_point.reduce_add() > 1.5 {
         shift += grid.layers.iter().map(|layer| part_twins(layer, circle, index)).sum::<Vec2>();
     }
-    Push { shift: shift * share, crowding: super::Crowding(pressing.reduce_add() / circle.radius) }
+    let crowding = super::Crowding(pressing.reduce_add() / circle.radius);
+    Push { shift: shift * share + crowding.slip(shift, heading, share), crowding }
 }
 
 /// The push from circles on the very same point, which have no direction between them.

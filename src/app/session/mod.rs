@@ -11,6 +11,7 @@ mod watch;
 pub use clock::{Clock, SPEEDS};
 pub use comparison::{Comparison, Layout};
 pub use pane::{Pane, Reading};
+pub use scores::Scores;
 pub use tuning::Tuning;
 
 use std::{path::PathBuf, sync::Arc};
@@ -112,7 +113,7 @@ pub struct Session {
     pub keys: Option<Keys>,
     pub replay: Option<Recording>,
     pub toast: Option<(String, f32)>,
-    pub scores: scores::Scores,
+    pub scores: Scores,
     pub has_quit: bool,
     /// What happens in the next step.
     pending: Vec<Action>,
@@ -145,7 +146,7 @@ impl Session {
             keys: None,
             replay,
             toast: None,
-            scores: scores::Scores::load(),
+            scores: Scores::load(),
             has_quit: false,
             pending: Vec::new(),
             is_fair: true,

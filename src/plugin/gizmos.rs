@@ -1,0 +1,34 @@
+//! Seeing what drivers have in mind.
+
+use bevy::prelude::*;
+
+use super::{Car, Streets, Walker};
+use crate::drivers::State;
+
+/// Insert this resource to draw the node map, each car's outline and plan, and each walker.
+/// A car is green while free, yellow while held up, and red while hunting.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub struct DebugGizmos;
+
+pub(super) fn draw(streets: Res<Streets>, cars: Query<(&Car, &Transform)>, walkers: Query<(&Walker, &Transform)>, mut gizmos: Gizmos) {
+    let (scale, town, faint) = (streets.scale, streets.town(), Color::srgba(1.0, 1.0, 1.0, 0.15));
+    let graph = town.nodes.graph();
+    for link in graph.raw_edges() {
+        let [from, to] = [link.source(), link.target()].map(|node| town.ground.tiles.centre(graph[node]) * scale);
+        gizmos.line_2d(from, to, faint);
+    }
+    for (car, transform) in &cars {
+        let colour = match car.state() {
+            State::Hunting | State::Searching => Color::srgb(1.0, 0.2, 0.2),
+            State::Cruising | State::Cornering | State::Passing => Color::srgb(0.4, 1.0, 0.5),
+            _ => Color::srgb(1.0, 0.85, 0.3),
+        };
+        let (place, facing) = (transform.translation.truncate(), transform.local_x().truncate());
+        gizmos.rect_2d(Isometry2d::new(place, Rot2::radians(facing.to_angle())), car.profile.size() * scale, colour);
+        let line = car.driver().map(|driver| driver.plan(place / scale, town).probe).unwrap_or_default();
+        gizmos.linestrip_2d(line.into_iter().map(|point| point * scale), colour);
+    }
+    for (walker, transform) in &walkers {
+        gizmos.circle_2d(transform.translation.truncate(), walker.radius * scale, Color::WHITE);
+    }
+}

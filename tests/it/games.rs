@@ -1,0 +1,175 @@
+//! The rules of both games.
+
+use jaywalk::{
+    games::{
+        Game,
+        biscuits::BiscuitRun,
+        slimes::{Item, SlimeDefence},
+    },
+    level::{Level, Source},
+    round::{Action, Input, Round},
+    sim::Keys,
+};
+
+use crate::support::*;
+
+fn biscuits(round: &Round) -> &BiscuitRun {
+    let Game::Biscuits(game) = round.game() else { panic!("not a biscuit run") };
+    game
+}
+
+fn slimes(round: &Round) -> &SlimeDefence {
+    let Game::Slimes(game) = round.game() else { panic!("not slime defence") };
+    game
+}
+
+fn hold(round: &mut Round, keys: Keys, seconds: f32) {
+    (0..(seconds * 60.0) as u32).for_each(|_| round.step(&Input { keys: Some(keys), actions: Vec::new() }));
+}
+
+const FORWARDS: Keys = Keys { right: 0.0, up: 1.0, handbrake: false };
+
+/// The player at the bakery, with doors along the pavement.
+fn bakery_street(player: &str, more: &str) -> String {
+    format!("{}[player]\nat = [10, 2.25]\n{player}\n[biscuits]\nbakery = [10, 2.25]\ndoors = [[12, 2.25]]\ngrace = 1\n{more}", street())
+}
+
+fn siege(sets: &[&str]) -> Round {
+    Round::new(Level::new(sets.iter().fold(Source::open("slimes").unwrap(), |source, set| source.with(set))).unwrap(), 1)
+}
+
+#[test]
+fn each_box_loaded_multiplies_the_pay() {
+    let round = after(&bakery_street("on_foot = true\nroute = [[12, 2.25]]\nwait = 2.2", ""), 10.0);
+    assert_eq!((biscuits(&round).delivered, biscuits(&round).score), (3, 900));
+}
+
+#[test]
+fn a_hit_spills_the_load_and_costs_one_life() {
+    let text = bakery_street("on_foot = true", &(car("murderous", [4.0, 2.25], "east", &[])));
+    let round = after(&text, 8.0);
+    assert_eq!((biscuits(&round).lives, biscuits(&round).spilled), (2, 5));
+}
+
+#[test]
+fn the_player_is_not_hit_during_the_grace_time() {
+    let text = bakery_street("on_foot = true", &(car("reckless", [8.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0")).replace("grace = 1", "grace = 9");
+    assert_eq!(worst(&measure(&text, 1, 6.0), jaywalk::lab::Metric::PlayerHits), 1.0);
+    assert_eq!(biscuits(&after(&text, 6.0)).lives, 3);
+}
+
+#[test]
+fn a_near_miss_pays_once() {
+    let text = bakery_street("on_foot = true", &(car("reckless", [4.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0")).replace("at = [10, 2.25]", "at = [10, 2.45]");
+    let round = after(&text, 9.0);
+    assert_eq!((biscuits(&round).near_misses, biscuits(&round).score, biscuits(&round).lives), (1, 75, 3));
+}
+
+#[test]
+fn the_round_ends_with_the_clock() {
+    let text = bakery_street("", "clock = 5");
+    assert!(!after(&text, 4.9).game().is_over() && after(&text, 5.1).game().is_over());
+}
+
+#[test]
+fn the_van_grips_but_slides_under_the_handbrake() {
+    let slip = |handbrake| {
+        let mut round = after("[player]\nat = [0, 0]", 0.0);
+        hold(&mut round, FORWARDS, 4.0);
+        hold(&mut round, Keys { right: 1.0, up: 1.0, handbrake }, 0.6);
+        let van = round.sim().bodies()[0].chassis;
+        van.shape.axis.angle_to(van.velocity).abs()
+    };
+    assert!(slip(false) < 0.1 && slip(true) > 0.4, "{} {}", slip(false), slip(true));
+}
+
+#[test]
+fn the_van_has_momentum_only_in_force_mode() {
+    for (mode, speed) in [("force", 0.1..2.0), ("kinematic", 15.9..16.1)] {
+        let mut round = after(&format!("mode = '{mode}'\n[player]\nat = [0, 0]"), 0.0);
+        hold(&mut round, FORWARDS, 0.1);
+        assert!(speed.contains(&round.sim().bodies()[0].chassis.velocity.x));
+    }
+}
+
+#[test]
+fn the_player_gets_out_walks_and_gets_in_only_beside_the_van() {
+    let mut round = after(&bakery_street("", ""), 0.0);
+    round.act(&Action::Door).unwrap();
+    hold(&mut round, Keys { up: -1.0, ..FORWARDS }, 1.5);
+    assert!(round.act(&Action::Door).is_err() && round.sim().empty_van().is_some());
+    hold(&mut round, FORWARDS, 1.6);
+    round.act(&Action::Door).unwrap();
+    assert!(!round.sim().player().unwrap().1.is_on_foot() && round.sim().bodies().len() == 1);
+}
+
+#[test]
+fn buying_without_gold_gives_a_notice_that_passes() {
+    let mut round = siege(&["slimes.gold=0"]);
+    round.step(&Input { keys: None, actions: vec![Action::Buy(Item::Swordsman)] });
+    assert_eq!(round.news().notice.as_ref().unwrap().0, "Not enough gold");
+    advance(&mut round, 3.0);
+    assert!(round.news().notice.is_none() && slimes(&round).owned(Item::Swordsman) == 0);
+}
+
+#[test]
+fn home_takes_workers_out_of_the_crowd_stops_the_gold_and_speeds_the_towers() {
+    let mut round = siege(&["slimes.gold=500", "slimes.first_wave=500", "slimes.taxes=0"]);
+    (0..5).for_each(|_| round.act(&Action::Buy(Item::Worker)).unwrap());
+    let (gold, rate) = (slimes(&round).gold, slimes(&round).tower_rate());
+    advance(&mut round, 20.0);
+    assert!(slimes(&round).gold > gold && round.sim().crowd().walkers().len() == 5);
+    round.act(&Action::Home(true)).unwrap();
+    let gold = slimes(&round).gold;
+    advance(&mut round, 20.0);
+    assert!(slimes(&round).gold == gold && slimes(&round).tower_rate() > rate && round.sim().crowd().walkers().is_empty());
+}
+
+#[test]
+fn a_huge_wave_waits_its_turn_and_only_the_front_row_bites() {
+    let mut round = siege(&["slimes.kinds.blob.count=900", "slimes.castle_health=1e6", "slimes.wave_time=3600"]);
+    advance(&mut round, 70.0);
+    let health = slimes(&round).castle_health;
+    advance(&mut round, 10.0);
+    assert!((150..=246).contains(&round.sim().crowd().walkers().len()) && slimes(&round).slimes_left() > 600);
+    let biters = (health - slimes(&round).castle_health) / 10.0 / 2.0;
+    assert!((10.0..100.0).contains(&biters), "{biters}");
+}
+
+#[test]
+fn the_castle_falls_in_force_mode_too() {
+    let mut round = siege(&["mode=force"]);
+    advance(&mut round, 330.0);
+    assert!(round.game().is_over() && round.sim().rapier_colliders() > 5);
+}
+
+#[cfg(feature = "cli")]
+mod balance {
+    use std::sync::Arc;
+
+    use jaywalk::{
+        games::{biscuits::Nerve, slimes::Bot},
+        lab::balance::*,
+    };
+    use rayon::prelude::*;
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn the_bots_reach_the_waves_that_the_level_is_tuned_for() {
+        let level = Arc::new(Level::load("slimes").unwrap());
+        for (&bot, wave) in Bot::VARIANTS.iter().zip([3, 5, 6, 11, 11, 20]) {
+            let waves = Waves::of((0..15).into_par_iter().map(|seed| defend(&level, bot, seed).unwrap()).collect());
+            assert!(waves.median_wave.abs_diff(wave) <= 1 && waves.max_wave <= 22, "{bot}: {waves:?}");
+        }
+    }
+
+    #[test]
+    fn the_town_punishes_a_blind_courier_and_rewards_a_watchful_one() {
+        let level = Arc::new(Level::load("crosswalk").unwrap());
+        let shifts = |nerve| Shifts::of(&(0..40).into_par_iter().map(|seed| deliver(&level, nerve, seed).unwrap()).collect::<Vec<_>>());
+        let (blind, watchful) = (shifts(Nerve::IgnoresTraffic), shifts(Nerve::WatchesTraffic));
+        assert!(blind.rounds_hit > 2.0 / 3.0 && watchful.delivered_share > 0.5 && watchful.scares_a_minute > 3.0, "{blind:?} {watchful:?}");
+    }
+}
