@@ -101,10 +101,7 @@ impl Itinerary {
             lane.push(tile - came, self.reached);
         }
         lane.push(tile, self.reached);
-        if self.wanders() && is_lost && nodes.is_wide(tile) {
-            self.head_for_a_street(town, tile, came, whims);
-        }
-        if self.wanders() && self.ahead.is_empty() {
+        if self.wanders() {
             let onward = nodes.steps(tile).filter(|&step| Some(-step) != came);
             let scored = onward.map(|step| {
                 (fit(step) + whims.random_range(0.0..0.2) - f32::from(self.is_unwelcome(town, tile, step)) * 0.8, step)
@@ -115,6 +112,9 @@ impl Itinerary {
                 let is_late = (me.centre - town.ground.tiles.centre(tile)).dot(direction_of(step)) > 0.0;
                 if is_late && nodes.has_link(tile + step, step) {
                     lane.push(tile + 2 * step, 0);
+                }
+                if is_lost && nodes.is_wide(tile) {
+                    self.head_for_a_street(town, lane.stops[lane.stops.len() - 1].tile, Some(step), whims);
                 }
             }
         }
@@ -128,7 +128,7 @@ impl Itinerary {
         };
         let streets: Vec<_> = TileMap::between(from - 6, from + 6).filter(is_street).collect();
         let routes = streets.sample(whims, 4).filter_map(|&to| self.route(town, from, came, to));
-        let onward = routes.filter(|route| Some(from - route.tiles[1]) != came).min_by(|a, b| a.length.total_cmp(&b.length));
+        let onward = routes.filter(|route| came.is_none_or(|came| (route.tiles[1] - from).dot(came) >= 0)).min_by(|a, b| a.length.total_cmp(&b.length));
         self.ahead.extend(onward.iter().flat_map(|route| &route.tiles[1..]));
     }
 
@@ -178,8 +178,9 @@ impl Itinerary {
         let (nodes, tile) = (&town.nodes, lane.stops.last()?.tile);
         let can_turn_round = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
         let mut turns = self.turns.clone();
-        let welcome = |step| !self.shuns(tile, step) && (can_turn_round || !nodes.is_dead_end(tile, step));
-        let step = nodes.wander(lane, welcome, &mut turns).or_else(|| nodes.wander(lane, |_| true, &mut turns));
+        // A long car would rather turn round in a junction than at the end of a street.
+        let fits = |step| can_turn_round || !nodes.is_junction(tile) || lane.stops.len() < 2 || !nodes.is_last_stretch(tile, step);
+        let step = nodes.wander(lane, |step| fits(step) && !self.shuns(tile, step), &mut turns).or_else(|| nodes.wander(lane, fits, &mut turns));
         self.turns = turns;
         step.map(|step| tile + step)
     }

@@ -197,6 +197,18 @@ impl NodeMap {
         self.cell(tile).dead_ends & bit_of(step) != 0
     }
 
+    /// Whether that link leads to a dead end with no junction on the way.
+    pub fn is_last_stretch(&self, mut tile: IVec2, mut step: IVec2) -> bool {
+        while self.is_dead_end(tile, step) && !self.is_junction(tile + step) {
+            tile += step;
+            match self.steps(tile).find(|&onward| onward != -step) {
+                Some(onward) => step = onward,
+                None => return true,
+            }
+        }
+        false
+    }
+
     /// Whether `tile` has a node with any link.
     #[inline]
     pub fn is_linked(&self, tile: IVec2) -> bool {

@@ -2,11 +2,11 @@ use glam::Vec2;
 use wide::f32x4;
 
 /// The overlap with those ahead, in radii, at which a walker stops walking altogether.
-const FULL_STOP: f32 = 0.22;
+const FULL_STOP: f32 = 0.3;
 /// How many times more readily a crowded walker yields sideways than backwards.
-const SLIPPERINESS: f32 = 2.5;
+const SLIPPERINESS: f32 = 3.5;
 /// The share of a full step that a crowded walker does not bother to move.
-const FRICTION: f32 = 0.02;
+const FRICTION: f32 = 0.03;
 
 /// How much a walker overlaps the bodies ahead of it, in its own radii.
 ///
@@ -29,8 +29,8 @@ impl Crowding {
     /// It is what makes a crowd flow round those who have stopped, rather than queue behind them.
     #[inline]
     pub(super) fn slip(self, overlap: Vec2, heading: Vec2, share: f32) -> Vec2 {
-        let extra = (SLIPPERINESS * share).min(0.7 - share).max(0.0);
-        heading.perp() * heading.perp_dot(overlap) * extra * (self.0 / FULL_STOP).min(1.0)
+        let extra = (SLIPPERINESS * share).min(0.9 - share).max(0.0);
+        heading.perp() * heading.perp_dot(overlap) * extra * (self.0 * 8.0).min(1.0)
     }
 
     /// What is left of `stride`, a walker's step and push together, once it stands its ground.

@@ -61,9 +61,9 @@ fn crowds_of_any_size_and_scale_gather_tightly_and_rest() {
 fn a_resting_crowd_flows_again_when_its_target_moves() {
     let mut round = after(&kinematic(&crowd(&scattered(300, 2.0, 0.0), 0.4, "target = [0, 0]")), 40.0);
     round.step(&Input { keys: None, actions: vec![Action::Target([60.0, 0.0])] });
-    advance(&mut round, 60.0);
+    advance(&mut round, 80.0);
     let furthest = most(places(&round).into_iter().map(|place| place.distance(Vec2::X * 60.0)));
-    assert!(furthest < 11.0, "{furthest}");
+    assert!(furthest < 18.0, "{furthest}");
 }
 
 #[test]

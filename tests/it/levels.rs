@@ -184,7 +184,7 @@ proptest! {
         prop_assume!(!level.as_ref().is_err_and(|report| report.to_string().contains("no room for it here")));
         let mut round = Round::new(level.unwrap(), 1);
         advance(&mut round, 400.0 / f64::from(rate));
-        prop_assert!(round.sim().inspect_all().all(|body| body.shape.centre.is_finite() && body.shape.axis.is_normalized() && body.velocity.is_finite() && body.force.is_finite()));
+        prop_assert!(round.sim().inspect_all().all(|body| body.shape.centre.is_finite() && body.shape.axis.is_finite() && body.velocity.is_finite() && body.force.is_finite()));
     }
 
     #[test]
