@@ -28,9 +28,16 @@ fn main() {
             *crowding = push.crowding;
         }
         if step % 300 == 0 {
-            let fastest = bodies.iter().zip(&before).map(|(now, then)| now.position.distance(then.position) / dt).fold(0.0, f32::max);
+            let fastest = bodies
+                .iter()
+                .zip(&before)
+                .map(|(now, then)| now.position.distance(then.position) / dt)
+                .fold(0.0, f32::max);
             let furthest = bodies.iter().map(|body| body.position.length()).fold(0.0, f32::max);
-            println!("{:2} s: the crowd reaches {furthest:4.1} m out, and its fastest walker moves {fastest:.3} m/s", step / 30);
+            println!(
+                "{:2} s: the crowd reaches {furthest:4.1} m out, and its fastest walker moves {fastest:.3} m/s",
+                step / 30
+            );
         }
     }
 }

@@ -22,11 +22,17 @@ fn main() {
         // Keeping away from the bull comes first, and the orbit gets what is left of the force.
         let away = flee(&dog, bull, 4.0);
         let dodge = if away == Vec2::ZERO { Vec2::ZERO } else { engine.wanted_force(dog.velocity, away) / 2.0 };
-        let force = blend_by_priority([dodge, engine.wanted_force(dog.velocity, orbit(&dog, flock, 10.0))], engine.max_force);
+        let force =
+            blend_by_priority([dodge, engine.wanted_force(dog.velocity, orbit(&dog, flock, 10.0))], engine.max_force);
         dog.velocity += force / engine.mass * dt;
         dog.position += dog.velocity * dt;
         if step % 60 == 0 {
-            println!("{:2} s: {:4.1} m from the flock, {:4.1} m from the bull", step / 60, dog.position.distance(flock), dog.position.distance(bull));
+            println!(
+                "{:2} s: {:4.1} m from the flock, {:4.1} m from the bull",
+                step / 60,
+                dog.position.distance(flock),
+                dog.position.distance(bull)
+            );
         }
     }
 }

@@ -40,7 +40,11 @@ fn spawn(mut commands: Commands, streets: Res<Streets>) {
         commands.spawn((Car::new(profile), sprite, streets.place([column, 0.25], 0.0)));
     }
     // Any collider of yours is something to steer round.
-    commands.spawn((Collider::cuboid(15.0, 10.0), block(Vec2::new(30.0, 20.0), [230, 120, 40]), streets.place([7.5, 3.25], 0.0)));
+    commands.spawn((
+        Collider::cuboid(15.0, 10.0),
+        block(Vec2::new(30.0, 20.0), [230, 120, 40]),
+        streets.place([7.5, 3.25], 0.0),
+    ));
     let body = (RigidBody::Dynamic, Collider::ball(5.0), Velocity::zero());
     commands.spawn((Player::default(), body, block(Vec2::splat(10.0), [255; 3]), streets.place([2.5, 3.0], 0.0)));
 }

@@ -13,7 +13,12 @@ use rand::seq::IteratorRandom;
 use rapier2d::prelude::*;
 
 fn add_car(world: &mut PhysicsWorld, place: Vec2, angle: f32) -> RigidBodyHandle {
-    world.insert(RigidBodyBuilder::dynamic().translation(place).rotation(angle), ColliderBuilder::cuboid(2.1, 0.9).mass(1200.0)).0
+    world
+        .insert(
+            RigidBodyBuilder::dynamic().translation(place).rotation(angle),
+            ColliderBuilder::cuboid(2.1, 0.9).mass(1200.0),
+        )
+        .0
 }
 
 fn push(body: &mut RigidBody, desired: Vec2) {
@@ -24,7 +29,9 @@ fn push(body: &mut RigidBody, desired: Vec2) {
 /// Moving boxes with a force each, and no contacts.
 pub fn bare_rapier(count: u16) -> impl FnMut() {
     let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
-    let cars: Vec<_> = (0..count).map(|n| add_car(&mut world, Vec2::new(f32::from(n % 100), f32::from(n / 100)) * 30.0, 0.0)).collect();
+    let cars: Vec<_> = (0..count)
+        .map(|n| add_car(&mut world, Vec2::new(f32::from(n % 100), f32::from(n / 100)) * 30.0, 0.0))
+        .collect();
     move || {
         cars.iter().for_each(|&car| push(&mut world.bodies[car], Vec2::X * 8.0));
         world.step();
@@ -39,7 +46,13 @@ pub fn textbook_cars(sim: &Sim) -> impl FnMut() + use<> {
     for solid in town.ground.solids() {
         world.insert_collider(fixed_collider(&solid), None);
     }
-    let start = |body: &jaywalk::sim::Body| (add_car(&mut world, body.position(), body.chassis.shape.axis.to_angle()), town.ground.tiles.tile_at(body.position()), IVec2::ZERO);
+    let start = |body: &jaywalk::sim::Body| {
+        (
+            add_car(&mut world, body.position(), body.chassis.shape.axis.to_angle()),
+            town.ground.tiles.tile_at(body.position()),
+            IVec2::ZERO,
+        )
+    };
     let mut cars: Vec<_> = sim.bodies().iter().map(start).collect();
     move || {
         let mut wishes = Vec::with_capacity(cars.len());
@@ -51,8 +64,11 @@ pub fn textbook_cars(sim: &Sim) -> impl FnMut() + use<> {
             }
             let mut desired = (town.ground.tiles.centre(*node) - body.translation()).normalize_or_zero() * 8.0;
             for angle in [-0.4, 0.0, 0.4] {
-                let ray = Ray::new(body.translation(), Vec2::from_angle(angle).rotate(body.linvel().normalize_or(Vec2::X)));
-                if let Some((_, hit)) = world.cast_ray_and_get_normal(&ray, 8.0, true, QueryFilter::new().exclude_rigid_body(*handle)) {
+                let ray =
+                    Ray::new(body.translation(), Vec2::from_angle(angle).rotate(body.linvel().normalize_or(Vec2::X)));
+                if let Some((_, hit)) =
+                    world.cast_ray_and_get_normal(&ray, 8.0, true, QueryFilter::new().exclude_rigid_body(*handle))
+                {
                     desired += hit.normal * (8.0 - hit.time_of_impact) / 2.0;
                 }
             }
@@ -67,7 +83,11 @@ pub fn textbook_cars(sim: &Sim) -> impl FnMut() + use<> {
 #[inline]
 fn part(me: Vec2, other: Vec2, reach: f32) -> Vec2 {
     let squared = me.distance_squared(other);
-    if squared < reach * reach && squared > 0.0 { (me - other) * (reach / squared.sqrt() - 1.0) * 0.1 } else { Vec2::ZERO }
+    if squared < reach * reach && squared > 0.0 {
+        (me - other) * (reach / squared.sqrt() - 1.0) * 0.1
+    } else {
+        Vec2::ZERO
+    }
 }
 
 /// One separation that looks at every pair once. The bodies stay where they are.
@@ -95,10 +115,15 @@ pub fn scalar_grid(places: Vec<Vec2>, radius: f32) -> impl FnMut() {
         now.copy_from_slice(&places);
         let options = WalkOptions { speed: 3.0, stop_distance: 0.0, slow_distance: 1.5 };
         now.iter_mut().for_each(|place| _ = steer_towards(place, Vec2::ZERO, 1.0 / 30.0, options));
-        let (low, high) = now.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &place| (low.min(place), high.max(place)));
+        let (low, high) =
+            now.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &place| (low.min(place), high.max(place)));
         let [columns, rows] = (((high - low) / (2.0 * radius)).as_uvec2() + 3).to_array().map(|side| side as usize);
         cells.clear();
-        cells.extend(now.iter().map(|&place| ((place - low) / (2.0 * radius)).as_uvec2() + 1).map(|cell| cell.y as usize * columns + cell.x as usize));
+        cells.extend(
+            now.iter()
+                .map(|&place| ((place - low) / (2.0 * radius)).as_uvec2() + 1)
+                .map(|cell| cell.y as usize * columns + cell.x as usize),
+        );
         starts.clear();
         starts.resize(columns * rows + 2, 0u32);
         cells.iter().for_each(|&cell| starts[cell + 2] += 1);
@@ -108,7 +133,8 @@ pub fn scalar_grid(places: Vec<Vec2>, radius: f32) -> impl FnMut() {
             starts[cell + 1] += 1;
         }
         for (place, &cell) in now.iter_mut().zip(&cells) {
-            let near = [cell - columns, cell, cell + columns].map(|middle| &sorted[starts[middle - 1] as usize..starts[middle + 2] as usize]);
+            let near = [cell - columns, cell, cell + columns]
+                .map(|middle| &sorted[starts[middle - 1] as usize..starts[middle + 2] as usize]);
             *place += near.into_iter().flatten().map(|&other| part(*place, other, 2.0 * radius)).sum::<Vec2>();
         }
         black_box(&now);

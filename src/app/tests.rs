@@ -2,7 +2,11 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use bevy::{input::{ButtonState, InputPlugin, keyboard::KeyboardInput}, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    input::{ButtonState, InputPlugin, keyboard::KeyboardInput},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_egui::egui;
 
 use super::{
@@ -10,7 +14,10 @@ use super::{
     session::{Leaving, Scores, Screen, Session},
 };
 use crate::{
-    games::{Game, biscuits::{Courier, Nerve}},
+    games::{
+        Game,
+        biscuits::{Courier, Nerve},
+    },
     level::{Level, Source},
     motion::Mode,
 };
@@ -28,7 +35,13 @@ impl User {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, InputPlugin, super::play))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)))
-            .insert_resource(Session::new(Launch { level: Level::new(source).unwrap(), seed: Some(1), intro, record: None, replay: None }));
+            .insert_resource(Session::new(Launch {
+                level: Level::new(source).unwrap(),
+                seed: Some(1),
+                intro,
+                record: None,
+                replay: None,
+            }));
         Self { app, egui: egui::Context::default(), texts: Vec::new() }
     }
 
@@ -39,7 +52,14 @@ impl User {
     fn sets(&mut self, key_code: KeyCode, is_down: bool) {
         let state = if is_down { ButtonState::Pressed } else { ButtonState::Released };
         let logical_key = bevy::input::keyboard::Key::Dead(None);
-        self.app.world_mut().write_message(KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window: Entity::PLACEHOLDER });
+        self.app.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window: Entity::PLACEHOLDER,
+        });
     }
 
     fn taps(&mut self, key: KeyCode) {
@@ -55,24 +75,43 @@ impl User {
     /// One frame with the panels laid out and the world drawn.
     fn frame(&mut self, events: Vec<egui::Event>) {
         self.app.update();
-        let input = egui::RawInput { screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0))), events, ..default() };
+        let input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0))),
+            events,
+            ..default()
+        };
         let session = self.app.world_mut().resource_mut::<Session>().into_inner();
         let mut output = self.egui.run_ui(input, |ui| super::ui::show(ui, session));
         output.textures_delta.clear();
         super::draw::session(session, &mut Vec::new());
-        let text = |shape: &egui::Shape| if let egui::Shape::Text(text) = shape { Some((text.galley.text().to_owned(), text.visual_bounding_rect())) } else { None };
+        let text = |shape: &egui::Shape| {
+            if let egui::Shape::Text(text) = shape {
+                Some((text.galley.text().to_owned(), text.visual_bounding_rect()))
+            } else {
+                None
+            }
+        };
         self.texts = output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect();
     }
 
     fn finds(&mut self, wanted: &str) -> egui::Rect {
         (0..3).for_each(|_| self.frame(Vec::new()));
-        self.texts.iter().find(|text| text.0.contains(wanted)).unwrap_or_else(|| panic!("`{wanted}` is not on screen")).1
+        self.texts
+            .iter()
+            .find(|text| text.0.contains(wanted))
+            .unwrap_or_else(|| panic!("`{wanted}` is not on screen"))
+            .1
     }
 
     fn clicks_at(&mut self, pos: egui::Pos2) {
         self.frame(vec![egui::Event::PointerMoved(pos)]);
         for pressed in [true, false] {
-            self.frame(vec![egui::Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers: default() }]);
+            self.frame(vec![egui::Event::PointerButton {
+                pos,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: default(),
+            }]);
         }
         self.frame(Vec::new());
     }
@@ -95,8 +134,16 @@ fn save_by_renaming(path: &Path, text: &str) {
 
 #[test]
 fn a_whole_delivery_is_played_with_the_keyboard_from_title_card_to_end_card() {
-    let quiet = ["traffic.0.count=0", "traffic.1.count=0", "traffic.2.count=0", "biscuits.doors=[[14, 11]]", "biscuits.clock=60", "biscuits.time_bonus=0"];
-    let mut user = User::opens(quiet.iter().fold(Source::open("crosswalk").unwrap(), |source, set| source.with(set)), true);
+    let quiet = [
+        "traffic.0.count=0",
+        "traffic.1.count=0",
+        "traffic.2.count=0",
+        "biscuits.doors=[[14, 11]]",
+        "biscuits.clock=60",
+        "biscuits.time_bonus=0",
+    ];
+    let mut user =
+        User::opens(quiet.iter().fold(Source::open("crosswalk").unwrap(), |source, set| source.with(set)), true);
     user.finds("Start");
     user.taps(KeyCode::Enter);
     let (mut courier, mut owed, mut has_walked) = (Courier::new(Nerve::IgnoresTraffic), Vec2::ZERO, false);
@@ -111,12 +158,21 @@ fn a_whole_delivery_is_played_with_the_keyboard_from_title_card_to_end_card() {
         owed += Vec2::new(keys.right, pedal).clamp(Vec2::NEG_ONE, Vec2::ONE);
         let held = owed.round();
         owed -= held;
-        for (key, is_down) in [(KeyCode::KeyD, held.x > 0.0), (KeyCode::KeyA, held.x < 0.0), (KeyCode::ArrowUp, held.y > 0.0), (KeyCode::KeyS, held.y < 0.0), (KeyCode::KeyE, uses_door)] {
+        for (key, is_down) in [
+            (KeyCode::KeyD, held.x > 0.0),
+            (KeyCode::KeyA, held.x < 0.0),
+            (KeyCode::ArrowUp, held.y > 0.0),
+            (KeyCode::KeyS, held.y < 0.0),
+            (KeyCode::KeyE, uses_door),
+        ] {
             user.sets(key, is_down);
         }
         user.app.update();
     }
-    assert!(has_walked && matches!(user.session().round().game(), Game::Biscuits(game) if game.delivered >= 2 && game.score >= 400));
+    assert!(
+        has_walked
+            && matches!(user.session().round().game(), Game::Biscuits(game) if game.delivered >= 2 && game.score >= 400)
+    );
 
     user.taps(KeyCode::Enter);
     user.finds("Time's up!");
@@ -128,7 +184,8 @@ fn a_whole_delivery_is_played_with_the_keyboard_from_title_card_to_end_card() {
 #[test]
 fn a_level_is_edited_reloaded_tuned_with_a_slider_and_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("mine.toml"), crate::level::TEMPLATE.replace("\r\n", "\n").replace('\n', "\r\n"));
+    let (path, text) =
+        (folder.path().join("mine.toml"), crate::level::TEMPLATE.replace("\r\n", "\n").replace('\n', "\r\n"));
     fs::write(&path, &text).unwrap();
     let mut user = User::opens(Source::open(path.to_str().unwrap()).unwrap(), false);
     user.waits(2.0);
@@ -194,15 +251,27 @@ fn the_same_keys_drive_both_sides_of_a_comparison_in_step() {
     user.sets(KeyCode::KeyW, true);
     user.waits(1.0);
     user.finds("mean speed");
-    let sides: Vec<_> = user.session().panes.iter().map(|pane| (pane.round().steps(), pane.round().sim().mode(), pane.round().sim().player().unwrap().1.position().x)).collect();
-    assert!(matches!(sides[..], [(first, Some(Mode::Force), 92.0..100.0), (second, Some(Mode::Kinematic), 104.0..) ] if first == second), "{sides:?}");
+    let sides: Vec<_> = user
+        .session()
+        .panes
+        .iter()
+        .map(|pane| {
+            (pane.round().steps(), pane.round().sim().mode(), pane.round().sim().player().unwrap().1.position().x)
+        })
+        .collect();
+    assert!(
+        matches!(sides[..], [(first, Some(Mode::Force), 92.0..100.0), (second, Some(Mode::Kinematic), 104.0..) ] if first == second),
+        "{sides:?}"
+    );
 }
 
 #[test]
 fn every_bundled_level_opens_with_every_panel_up() {
     for (name, _) in crate::level::BUNDLED {
         let mut user = User::opens(Source::open(name).unwrap(), false);
-        [KeyCode::KeyT, KeyCode::KeyO, KeyCode::Tab, KeyCode::KeyM, KeyCode::Digit1].into_iter().for_each(|key| user.taps(key));
+        [KeyCode::KeyT, KeyCode::KeyO, KeyCode::Tab, KeyCode::KeyM, KeyCode::Digit1]
+            .into_iter()
+            .for_each(|key| user.taps(key));
         user.session().tools.overlays.0.fill(true);
         user.session().select(Some(0));
         assert!(["Tuning", "Overlays", "Pause"].iter().all(|text| user.finds(text).max.x <= 1280.0), "{name}");
@@ -215,5 +284,7 @@ fn best_scores_are_kept_and_a_file_that_cannot_be_read_is_left_alone() {
     let path = folder.path().join("data/scores.json");
     assert_eq!([7, 5].map(|score| Scores::at(Some(path.clone())).enter("slimes", score)), [Ok(true), Ok(false)]);
     fs::write(&path, "damaged").unwrap();
-    assert!(Scores::at(Some(path.clone())).enter("slimes", 9).is_err() && fs::read_to_string(&path).unwrap() == "damaged");
+    assert!(
+        Scores::at(Some(path.clone())).enter("slimes", 9).is_err() && fs::read_to_string(&path).unwrap() == "damaged"
+    );
 }

@@ -74,7 +74,8 @@ impl Driver {
         }
         // Two stay behind, so that the line under the car keeps its shape.
         let dropped = behind.saturating_sub(2);
-        let wanted = behind - dropped + 6 + (range / scene.town.ground.tiles.tile_size()).min(MOST_STOPS as f32) as usize;
+        let wanted =
+            behind - dropped + 6 + (range / scene.town.ground.tiles.tile_size()).min(MOST_STOPS as f32) as usize;
         if stops.len() - dropped >= wanted && dropped < 3 {
             return;
         }

@@ -84,11 +84,25 @@ impl Scene<'_> {
     }
 }
 
+/// A straight piece of lane with no detour on it, kept so that most steps need not look at the lane.
+#[derive(Clone, Copy, Debug, Default)]
+struct Straight {
+    /// Where the lane would begin if it were all this straight.
+    origin: Vec2,
+    direction: Vec2,
+    /// How far along the car can be with its aim still on the piece.
+    until: f32,
+}
+
 /// The mind of one car.
 #[derive(Clone, Debug)]
+// In this order, so that what every step needs shares a few cache lines.
+#[repr(C)]
 pub struct Driver {
     pub(super) task: Task,
-    pub(super) lane: Lane,
+    straight: Option<Straight>,
+    state: State,
+    waits_for: Option<u32>,
     /// Where the car is, in metres along the lane.
     pub(super) along: f32,
     /// How far ahead on the lane it aims, in metres.
@@ -97,12 +111,13 @@ pub struct Driver {
     pub(super) probed: f32,
     /// Its present sway in metres, and how fast that changes in m/s.
     pub(super) weave: (f32, f32),
-    pub(super) detour: Option<Detour>,
-    pub(super) manoeuvre: Manoeuvre,
     pub(super) pace: Pace,
     pub(super) intent: Intent,
     since_thought: f32,
     until_thought: Option<u32>,
+    pub(super) lane: Lane,
+    pub(super) detour: Option<Detour>,
+    pub(super) manoeuvre: Manoeuvre,
     pub(super) signal: Signal,
     pub(super) itinerary: Itinerary,
     pub(super) claim: Claim,
@@ -132,6 +147,9 @@ impl Driver {
         let mut whims = random_stream(seed, "whims", id);
         Self {
             task: Task::Roam(Vec2::ZERO),
+            straight: None,
+            state: State::Cruising,
+            waits_for: None,
             lane: Lane::default(),
             along: 0.0,
             aim_ahead: 0.0,
@@ -167,8 +185,11 @@ impl Driver {
         let cares = (profile.hunts_player || profile.brakes_for_player) && !me.is_player;
         let player = world.player().filter(|player| cares && sees(&me.shape, profile, player.shape.centre, world));
         self.since_thought += clock.dt;
-        if !self.lane.stops.is_empty() {
-            self.along = self.lane.locate(me.shape.centre, self.along).0;
+        let on_straight = self.straight.map(|piece| (piece, (me.shape.centre - piece.origin).dot(piece.direction)));
+        match on_straight.filter(|(piece, along)| *along < piece.until) {
+            Some((_, along)) => self.along = along,
+            None if self.lane.stops.is_empty() => {}
+            None => (self.straight, self.along) = (None, self.lane.locate(me.shape.centre, self.along).0),
         }
         let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
         let (is_due, until_thought) = match self.until_thought {
@@ -183,9 +204,14 @@ impl Driver {
             let Scratch { near, way } = scratch;
             let chastened = self.chastened(profile, world.town());
             let profile = chastened.as_ref().unwrap_or(profile);
+            (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
             self.think(&mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, near, way }, player);
+            (self.straight, self.waits_for) = (self.straight_ahead(), self.signal.waits_for);
         }
         self.steer(me, profile, clock.dt);
+        if self.has_news() {
+            (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
+        }
         self.intent
     }
 
@@ -215,28 +241,37 @@ impl Driver {
         }
     }
 
+    fn straight_ahead(&self) -> Option<Straight> {
+        let (place, direction) =
+            (self.task == Task::Cruise && self.detour.is_none()).then(|| self.lane.at(self.along))?;
+        let until = self.lane.next_bend(self.along) - self.aim_ahead;
+        (self.along < until).then_some(Straight { origin: place - direction * self.along, direction, until })
+    }
+
     /// Carries on with the last thought.
     #[inline]
     fn steer(&mut self, me: &Seen, profile: &Profile, dt: f32) {
         let (target, along) = match self.task {
             Task::Cruise => {
                 self.weave.0 += self.weave.1 * dt;
-                (self.course().place(self.along + self.aim_ahead, self.weave.0), self.along)
+                let aim = Vec2::new(self.along + self.aim_ahead, self.weave.0);
+                let on_straight = self.straight.map(|piece| piece.origin + piece.direction.rotate(aim));
+                (on_straight.unwrap_or_else(|| self.course().place(aim.x, aim.y)), self.along)
             }
             // Off the lane, distances are counted up to the target.
             Task::Roam(target) => (target, -target.distance(me.shape.centre)),
             Task::Manoeuvre => {
-                (self.intent, self.signal.state) = self.manoeuvre.intent(&me.shape, profile);
+                (self.intent, self.state) = self.manoeuvre.intent(&me.shape, profile);
                 return;
             }
             Task::Parked => {
-                (self.signal.state, self.signal.waits_for) = (State::Parked, None);
+                (self.state, self.waits_for) = (State::Parked, None);
                 self.intent = Intent { target: me.shape.centre, speed: 0.0, lock: Some(0.0) };
                 return;
             }
         };
         let speed;
-        (speed, self.signal.state, self.signal.waits_for) = self.pace.speed(along, profile);
+        (speed, self.state, self.waits_for) = self.pace.speed(along, profile);
         if let Some(limit) = &mut self.pace.limit {
             limit.along += limit.speed * dt;
         }
@@ -251,7 +286,7 @@ impl Driver {
     /// Forgets its lane, so that the next thought looks for one from where the car then is.
     pub fn leave_lane(&mut self) {
         self.itinerary.cut(&mut self.lane, 0);
-        (self.detour, self.claim) = (None, Claim::default());
+        (self.straight, self.detour, self.claim) = (None, None, Claim::default());
         if self.task == Task::Cruise {
             self.task = Task::Roam(self.intent.target);
             self.pace.limit = None;
@@ -264,13 +299,19 @@ impl Driver {
         self.intent
     }
 
+    /// What it is doing, and whom it is slow for.
+    #[inline]
+    pub fn state(&self) -> (State, Option<u32>) {
+        (self.state, self.waits_for)
+    }
+
     /// What the other drivers may know.
     #[inline]
     pub fn signal(&self) -> &Signal {
         &self.signal
     }
 
-    /// Whether it thought in this step. If not, only the state in its signal can have changed.
+    /// Whether it thought in this step. If not, its signal is as it was.
     #[inline]
     pub fn has_news(&self) -> bool {
         self.since_thought == 0.0

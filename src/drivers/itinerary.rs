@@ -128,7 +128,9 @@ impl Itinerary {
         };
         let streets: Vec<_> = TileMap::between(from - 6, from + 6).filter(is_street).collect();
         let routes = streets.sample(whims, 4).filter_map(|&to| self.route(town, from, came, to));
-        let onward = routes.filter(|route| came.is_none_or(|came| (route.tiles[1] - from).dot(came) >= 0)).min_by(|a, b| a.length.total_cmp(&b.length));
+        let onward = routes
+            .filter(|route| came.is_none_or(|came| (route.tiles[1] - from).dot(came) >= 0))
+            .min_by(|a, b| a.length.total_cmp(&b.length));
         self.ahead.extend(onward.iter().flat_map(|route| &route.tiles[1..]));
     }
 
@@ -160,7 +162,11 @@ impl Itinerary {
                 break;
             }
             let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
-            let next = if self.wanders() && self.ahead.is_empty() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
+            let next = if self.wanders() && self.ahead.is_empty() {
+                self.next_turn(town, profile, lane)
+            } else {
+                self.next_on_route(town, lane, came)
+            };
             match next {
                 Some(next) if Some(tile - next) != came => {
                     self.ahead.pop_front();
@@ -179,8 +185,12 @@ impl Itinerary {
         let can_turn_round = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
         let mut turns = self.turns.clone();
         // A long car would rather turn round in a junction than at the end of a street.
-        let fits = |step| can_turn_round || !nodes.is_junction(tile) || lane.stops.len() < 2 || !nodes.is_last_stretch(tile, step);
-        let step = nodes.wander(lane, |step| fits(step) && !self.shuns(tile, step), &mut turns).or_else(|| nodes.wander(lane, fits, &mut turns));
+        let fits = |step| {
+            can_turn_round || !nodes.is_junction(tile) || lane.stops.len() < 2 || !nodes.is_last_stretch(tile, step)
+        };
+        let step = nodes
+            .wander(lane, |step| fits(step) && !self.shuns(tile, step), &mut turns)
+            .or_else(|| nodes.wander(lane, fits, &mut turns));
         self.turns = turns;
         step.map(|step| tile + step)
     }

@@ -50,7 +50,8 @@ impl Manoeuvre {
         // The last arc runs on into ordinary driving.
         let run_on = if in_gear.clone().count() == self.arcs.len() && arc.length > 0.0 { 2.0 } else { 0.0 };
         let to_stop = (in_gear.map(|arc| arc.length.abs()).sum::<f32>() + run_on).min(self.free);
-        let limit = Limit { lag: 1.9 * profile.response_time, ..Limit::stop(to_stop + 0.14, profile, State::Turning, None) };
+        let limit =
+            Limit { lag: 1.9 * profile.response_time, ..Limit::stop(to_stop + 0.14, profile, State::Turning, None) };
         let crawl = profile.max_speed.min(0.4 * profile.max_speed + 0.3).min(4.0);
         let speed = crawl.min(limit.allows(0.0, profile.planned_grip())).copysign(arc.length);
         let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock) };

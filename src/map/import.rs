@@ -46,8 +46,9 @@ pub fn import(
         Some(extension) if extension == "map" => {
             moving_ai(&text()?, tile_size).map_err(|problem| format!("{shown}:{problem}"))
         }
-        Some(extension) if extension == "tmx" => read_tmx(&text()?, path, tile_size, names, read)
-            .map_err(|problem| format!("{shown}: {problem}")),
+        Some(extension) if extension == "tmx" => {
+            read_tmx(&text()?, path, tile_size, names, read).map_err(|problem| format!("{shown}: {problem}"))
+        }
         _ => Err(format!("{shown} is neither a Tiled .tmx nor a MovingAI .map file")),
     }
 }

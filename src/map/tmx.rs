@@ -31,12 +31,16 @@ fn check_sizes(text: &str) -> Result<(), String> {
     for element in document.descendants().filter(|node| matches!(node.tag_name().name(), "map" | "layer" | "chunk")) {
         let fault = |problem: String| format!("line {}: {problem}", document.text_pos_at(element.range().start).row);
         let side = |name| {
-            let side = element.attribute(name).and_then(|side| side.parse().ok()).filter(|side| (1..=MAX_SIDE).contains(side));
+            let side =
+                element.attribute(name).and_then(|side| side.parse().ok()).filter(|side| (1..=MAX_SIDE).contains(side));
             side.ok_or_else(|| fault(format!("the {name} must be from 1 to {MAX_SIDE} tiles")))
         };
         let stated = side("width")? * side("height")?;
         let stored = match element.tag_name().name() {
-            "layer" if !is_infinite => element.children().rfind(|child| child.has_tag_name("data")).map_or(Some(0), |data| stored_tiles(data, stated)),
+            "layer" if !is_infinite => element
+                .children()
+                .rfind(|child| child.has_tag_name("data"))
+                .map_or(Some(0), |data| stored_tiles(data, stated)),
             _ => None,
         };
         if stored.is_some_and(|stored| stored != stated) {

@@ -122,7 +122,7 @@ impl Chassis {
     /// The torque that brings the spin to `turn_rate` in `seconds`, within what the tyres can give.
     #[inline]
     fn torque_for(&self, turn_rate: f32, profile: &Profile, seconds: f32, dt: f32) -> f32 {
-                let most = profile.max_force * profile.length / 2.0;
+        let most = profile.max_force * profile.length / 2.0;
         (profile.inertia() * (turn_rate - self.spin) / seconds.max(dt)).clamp(-most, most)
     }
 }

@@ -44,7 +44,7 @@ impl Car {
 
     /// What it is doing, for brake lights and sounds.
     pub fn state(&self) -> State {
-        self.driver.as_ref().map_or(State::Parked, |driver| driver.signal().state)
+        self.driver.as_ref().map_or(State::Parked, |driver| driver.state().0)
     }
 
     /// Its mind, once it has taken a step: its plan, its intent and its laps.
@@ -56,13 +56,26 @@ impl Car {
 /// Cars that are new and have no collider, not even on a child.
 type Bare = (Added<Car>, Without<Collider>);
 
-pub(super) fn fit_out(cars: Query<(Entity, &Car), Bare>, children: Query<&Children>, colliders: Query<(), With<Collider>>, streets: Res<Streets>, mut commands: Commands) {
-    for (entity, Car { profile, .. }) in cars.iter().filter(|(entity, _)| !children.iter_descendants(*entity).any(|child| colliders.contains(child))) {
+pub(super) fn fit_out(
+    cars: Query<(Entity, &Car), Bare>,
+    children: Query<&Children>,
+    colliders: Query<(), With<Collider>>,
+    streets: Res<Streets>,
+    mut commands: Commands,
+) {
+    for (entity, Car { profile, .. }) in
+        cars.iter().filter(|(entity, _)| !children.iter_descendants(*entity).any(|child| colliders.contains(child)))
+    {
         let half = profile.size() * streets.scale / 2.0;
         let bounce = Restitution { coefficient: profile.bounce, combine_rule: CoefficientCombineRule::Max };
         // The size is in world pixels, whatever scale a sprite has given the entity.
         let collider = (Collider::cuboid(half.x, half.y), ColliderScale::Absolute(Vec2::ONE));
-        commands.entity(entity).try_insert((collider, ColliderMassProperties::Mass(profile.mass), Friction::new(FRICTION), bounce));
+        commands.entity(entity).try_insert((
+            collider,
+            ColliderMassProperties::Mass(profile.mass),
+            Friction::new(FRICTION),
+            bounce,
+        ));
     }
 }
 
@@ -77,13 +90,26 @@ pub(super) fn drive(
         let (Car { profile, route, looped, driver }, id) = (car.into_inner(), entity.index_u32());
         let Some(body) = rapier.rigidbody_set.bodies.get(handle.0) else { continue };
         let axis = Vec2::new(body.rotation().re, body.rotation().im);
-        let chassis = Chassis { shape: Shape::rectangle(body.translation() / scale, axis, profile.size()), velocity: body.linvel() / scale, spin: body.angvel() };
+        let chassis = Chassis {
+            shape: Shape::rectangle(body.translation() / scale, axis, profile.size()),
+            velocity: body.linvel() / scale,
+            spin: body.angvel(),
+        };
         let errand = || Errand { places: route.iter().map(|&place| place / scale).collect(), looped: *looped };
         let me = Seen { id, sort: Sort::Car, is_player: false, shape: chassis.shape, velocity: chassis.velocity };
-        let intent = driver.get_or_insert_with(|| Driver::new(streets.seed, id, errand())).decide(&me, profile, &*senses, clock, &mut scratch);
+        let intent = driver.get_or_insert_with(|| Driver::new(streets.seed, id, errand())).decide(
+            &me,
+            profile,
+            &*senses,
+            clock,
+            &mut scratch,
+        );
         let effort = chassis.effort(&intent, profile, clock.dt);
         let inertia = body.mass_properties().local_mprops.principal_inertia();
-        applied.set_if_neq(ExternalForce { force: effort.force * scale * body.mass() / profile.mass, torque: effort.torque * inertia / profile.inertia() });
+        applied.set_if_neq(ExternalForce {
+            force: effort.force * scale * body.mass() / profile.mass,
+            torque: effort.torque * inertia / profile.inertia(),
+        });
     }
     Ok(())
 }

@@ -10,7 +10,12 @@ use crate::drivers::State;
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub struct DebugGizmos;
 
-pub(super) fn draw(streets: Res<Streets>, cars: Query<(&Car, &Transform)>, walkers: Query<(&Walker, &Transform)>, mut gizmos: Gizmos) {
+pub(super) fn draw(
+    streets: Res<Streets>,
+    cars: Query<(&Car, &Transform)>,
+    walkers: Query<(&Walker, &Transform)>,
+    mut gizmos: Gizmos,
+) {
     let (scale, town, faint) = (streets.scale, streets.town(), Color::srgba(1.0, 1.0, 1.0, 0.15));
     let graph = town.nodes.graph();
     for link in graph.raw_edges() {

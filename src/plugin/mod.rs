@@ -101,20 +101,30 @@ impl JaywalkPlugin {
 
 impl Plugin for JaywalkPlugin {
     fn build(&self, app: &mut App) {
-        if !app.world().contains_resource::<TimestepMode>() && !app.is_plugin_added::<RapierPhysicsPlugin<NoUserData>>() {
+        if !app.world().contains_resource::<TimestepMode>() && !app.is_plugin_added::<RapierPhysicsPlugin<NoUserData>>()
+        {
             app.insert_resource(TimestepMode::Fixed { dt: 1.0 / 64.0, substeps: 1 })
-                .add_plugins(RapierPhysicsPlugin::<NoUserData>::pixels_per_meter(self.streets.scale).in_fixed_schedule())
+                .add_plugins(
+                    RapierPhysicsPlugin::<NoUserData>::pixels_per_meter(self.streets.scale).in_fixed_schedule(),
+                )
                 .add_systems(FixedUpdate, keep_rapier_in_step.in_set(Steering));
         }
         app.insert_resource(self.streets.clone())
             .init_resource::<sensing::Senses>()
             .configure_sets(FixedUpdate, Steering.before(PhysicsSet::SyncBackend))
-            .add_systems(FixedUpdate, (cars::fit_out, sensing::look, cars::drive, walkers::walk).chain().in_set(Steering))
+            .add_systems(
+                FixedUpdate,
+                (cars::fit_out, sensing::look, cars::drive, walkers::walk).chain().in_set(Steering),
+            )
             .add_systems(Update, gizmos::draw.run_if(resource_exists::<DebugGizmos>));
     }
 }
 
-fn keep_rapier_in_step(time: Res<Time>, mut mode: ResMut<TimestepMode>, mut new: Query<&mut RapierConfiguration, Added<RapierConfiguration>>) {
+fn keep_rapier_in_step(
+    time: Res<Time>,
+    mut mode: ResMut<TimestepMode>,
+    mut new: Query<&mut RapierConfiguration, Added<RapierConfiguration>>,
+) {
     // Crashes between fast cars need steps of about a sixtieth of a second.
     *mode = TimestepMode::Fixed { dt: time.delta_secs(), substeps: (time.delta_secs() * 45.0).ceil() as usize };
     new.iter_mut().for_each(|configuration| configuration.into_inner().gravity = Vec2::ZERO);

@@ -61,19 +61,31 @@ impl Surroundings for Senses {
 fn outlines(shape: &dyn RapierShape, pose: &Pose, scale: f32, visit: &mut dyn FnMut(Shape)) {
     let mut edge = |from: Vec2, to: Vec2| {
         let (from, to) = (*pose * from / scale, *pose * to / scale);
-        visit(Shape::rectangle(from.midpoint(to), (to - from).normalize_or(Vec2::X), Vec2::new(from.distance(to), 0.05)));
+        visit(Shape::rectangle(
+            from.midpoint(to),
+            (to - from).normalize_or(Vec2::X),
+            Vec2::new(from.distance(to), 0.05),
+        ));
     };
     match shape.as_typed_shape() {
         TypedShape::Ball(ball) => visit(Shape::circle(pose.translation / scale, ball.radius / scale)),
-        TypedShape::Compound(parts) => parts.shapes().iter().for_each(|(offset, part)| outlines(&**part, &(*pose * *offset), scale, visit)),
+        TypedShape::Compound(parts) => {
+            parts.shapes().iter().for_each(|(offset, part)| outlines(&**part, &(*pose * *offset), scale, visit))
+        }
         TypedShape::Segment(segment) => edge(segment.a, segment.b),
         TypedShape::Polyline(line) => line.segments().for_each(|segment| edge(segment.a, segment.b)),
         TypedShape::HeightField(field) => field.segments().for_each(|segment| edge(segment.a, segment.b)),
-        TypedShape::TriMesh(mesh) => mesh.triangles().flat_map(|triangle| triangle.edges()).for_each(|segment| edge(segment.a, segment.b)),
+        TypedShape::TriMesh(mesh) => {
+            mesh.triangles().flat_map(|triangle| triangle.edges()).for_each(|segment| edge(segment.a, segment.b))
+        }
         TypedShape::HalfSpace(half) => edge(half.normal.perp() * 1e4 * scale, half.normal.perp() * -1e4 * scale),
         _ => {
             let bounds = shape.compute_local_aabb();
-            visit(Shape::rectangle(*pose * bounds.center() / scale, Vec2::new(pose.rotation.re, pose.rotation.im), bounds.extents() / scale));
+            visit(Shape::rectangle(
+                *pose * bounds.center() / scale,
+                Vec2::new(pose.rotation.re, pose.rotation.im),
+                bounds.extents() / scale,
+            ));
         }
     }
 }
@@ -88,7 +100,9 @@ pub(super) fn look(
     let (rapier, senses, scale) = (rapier.single()?, senses.into_inner(), streets.scale);
     (senses.town, senses.player) = (streets.town.clone(), None);
     senses.bodies.clear();
-    for (_, collider) in rapier.colliders.colliders.iter().filter(|(_, collider)| collider.is_enabled() && !collider.is_sensor()) {
+    for (_, collider) in
+        rapier.colliders.colliders.iter().filter(|(_, collider)| collider.is_enabled() && !collider.is_sensor())
+    {
         let body = collider.parent().and_then(|handle| rapier.rigidbody_set.bodies.get(handle));
         let entity = Entity::from_bits(body.map_or(collider.user_data, |body| body.user_data) as u64);
         let (player, moves) = (players.get(entity).ok(), body.is_some_and(|body| !body.is_fixed()));
@@ -110,12 +124,21 @@ pub(super) fn look(
     }
     senses.bodies.extend(walkers.iter().map(|(entity, walker, transform)| {
         let shape = Shape::circle(transform.translation.truncate() / scale, walker.radius);
-        Seen { id: entity.index_u32(), sort: Sort::Person, is_player: false, shape, velocity: walker.velocity() / scale }
+        Seen {
+            id: entity.index_u32(),
+            sort: Sort::Person,
+            is_player: false,
+            shape,
+            velocity: walker.velocity() / scale,
+        }
     }));
-    let circles: Vec<_> = senses.bodies.iter().map(|body| Circle::new(body.shape.centre, body.shape.radius())).collect();
+    let circles: Vec<_> =
+        senses.bodies.iter().map(|body| Circle::new(body.shape.centre, body.shape.radius())).collect();
     senses.grid.rebuild(&circles, CELL);
     senses.signals.clear();
-    senses.signals.extend(cars.iter().filter_map(|(entity, car)| Some((entity.index_u32(), car.driver()?.signal().clone()))));
+    senses
+        .signals
+        .extend(cars.iter().filter_map(|(entity, car)| Some((entity.index_u32(), car.driver()?.signal().clone()))));
     senses.asking_distance = cars.iter().map(|(_, car)| car.profile.reach_at_junctions()).fold(0.0, f32::max);
     Ok(())
 }

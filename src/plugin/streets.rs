@@ -38,17 +38,24 @@ impl Streets {
 
     /// A transform at a `[column, row]` place that faces `degrees` anticlockwise from east.
     pub fn place(&self, place: [f32; 2], degrees: f32) -> Transform {
-        Transform::from_translation(self.position(place).extend(0.0)).with_rotation(Quat::from_rotation_z(degrees.to_radians()))
+        Transform::from_translation(self.position(place).extend(0.0))
+            .with_rotation(Quat::from_rotation_z(degrees.to_radians()))
     }
 
     /// Every wall and obstacle, with a frame round the map, in pixels.
     pub fn solids(&self) -> impl Iterator<Item = Shape> + '_ {
-        self.town.ground.solids().map(|solid| Shape { centre: solid.centre * self.scale, half: solid.half * self.scale, ..solid })
+        self.town.ground.solids().map(|solid| Shape {
+            centre: solid.centre * self.scale,
+            half: solid.half * self.scale,
+            ..solid
+        })
     }
 
     /// Those as fixed colliders to spawn, if your game has none of its own.
     pub fn colliders(&self) -> Vec<(Collider, Transform)> {
-        let collider = |solid: &Shape| if solid.round { Collider::ball(solid.half.x) } else { Collider::cuboid(solid.half.x, solid.half.y) };
+        let collider = |solid: &Shape| {
+            if solid.round { Collider::ball(solid.half.x) } else { Collider::cuboid(solid.half.x, solid.half.y) }
+        };
         self.solids().map(|solid| (collider(&solid), Transform::from_translation(solid.centre.extend(0.0)))).collect()
     }
 }

@@ -31,7 +31,15 @@ impl Walker {
     /// A standing walker of this radius in metres, that walks at `speed` m/s.
     pub fn new(radius: f32, speed: f32) -> Self {
         let options = WalkOptions { speed, stop_distance: 0.0, slow_distance: 2.0 * radius };
-        Self { target: None, radius, options, gives_way: true, crowding: Crowding::default(), velocity: Vec2::ZERO, has_arrived: true }
+        Self {
+            target: None,
+            radius,
+            options,
+            gives_way: true,
+            crowding: Crowding::default(),
+            velocity: Vec2::ZERO,
+            has_arrived: true,
+        }
     }
 
     /// The same on its way to a pixel position.
@@ -59,9 +67,18 @@ pub(super) fn walk(
     for (mut walker, transform) in &mut walkers {
         let mut position = transform.translation.truncate() / scale;
         let (target, options) = (walker.target.map_or(position, |target| target / scale), walker.options);
-        walker.has_arrived = steer_towards(&mut position, target, dt, WalkOptions { speed: options.speed * walker.crowding.pace(), ..options });
+        walker.has_arrived = steer_towards(
+            &mut position,
+            target,
+            dt,
+            WalkOptions { speed: options.speed * walker.crowding.pace(), ..options },
+        );
         circles.push(Circle::new(position, walker.radius));
-        headings.push(if walker.gives_way && !walker.has_arrived { (target - position).normalize_or_zero() } else { Vec2::ZERO });
+        headings.push(if walker.gives_way && !walker.has_arrived {
+            (target - position).normalize_or_zero()
+        } else {
+            Vec2::ZERO
+        });
     }
     let pushes = separator.pushes(&circles, &headings, dt, DEFAULT_STIFFNESS);
     for (((mut walker, mut transform), circle), push) in walkers.iter_mut().zip(&circles).zip(pushes) {

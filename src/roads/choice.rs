@@ -45,8 +45,8 @@ impl NodeMap {
             (step.dot(came) < 0, 1e-6),
             (step.x != 0 && step.y != 0, 0.002),
             (!runs_on, 0.01),
-// Leaving by a street is how a car gets out of a square.
-(!self.is_wide(next), 4.0),
+            // Leaving by a street is how a car gets out of a square.
+            (!self.is_wide(next), 4.0),
             // Two right turns in a row are tighter than a car can drive.
             (earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
             (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.01),

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
-use super::{Event, Sim};
+use rayon::prelude::*;
+
+use super::{Event, Sim, sensing::CARS_PER_TASK};
 use crate::steering::Shape;
 
 /// Metres within which two outlines touch, and beyond which their encounter is over.
@@ -34,50 +36,68 @@ impl Contact {
 impl Sim {
     /// Updates the contacts, with an event for each that is new. Walkers do not count each other.
     pub(super) fn find_contacts(&mut self) {
-        let (mut now, dt) = (std::mem::take(&mut self.work.touching), self.clock().dt);
+        let mut now = std::mem::take(&mut self.work.touching);
         now.clear();
-        let was_touching = |pair| self.touching.binary_search_by_key(&pair, |known| (known.body, known.other)).is_ok();
-        for (id, body) in (0..).zip(&self.bodies) {
-            let (shape, first) = (body.chassis.shape, now.len());
-            // A bounce can be over within one step, so a body that was jolted reaches a little further.
-            let touch = (TOUCH + (body.chassis.velocity - body.last_velocity).length() * dt / 2.0).min(PARTED);
-            let mut test = |other: Option<u32>, (gap, towards): (f32, Vec2), its_velocity: Vec2| {
-                if gap < touch || gap < PARTED && was_touching((id, other)) {
-                    let (place, speed) = (
-                        shape.centre + towards * shape.reach(towards),
-                        (body.last_velocity - its_velocity).dot(towards),
-                    );
-                    now.push(Contact { body: id, other, place, speed: speed.max(0.0), depth: (-gap).max(0.0) });
-                }
-            };
-            if let Some(found) = self.town.ground.nearest_solid(&shape, PARTED) {
-                test(None, found, Vec2::ZERO);
-            }
-            let extent = shape.extent() + PARTED;
-            self.body_grid.near(shape.centre, extent, |index| {
-                if index as u32 > id {
-                    test(
-                        Some(index as u32),
-                        shape.gap(&self.bodies[index].chassis.shape),
-                        self.bodies[index].last_velocity,
-                    );
-                }
-            });
-            self.walker_grid.near(shape.centre, extent, |index| {
-                let walker = &self.crowd.walkers()[index];
-                test(
-                    Some(walker.id),
-                    shape.gap(&Shape::circle(walker.position, self.crowd.group_of(walker).radius)),
-                    walker.velocity,
-                );
-            });
-            now[first..].sort_unstable_by_key(|contact| contact.other);
+        let task = |first: usize, found: &mut Vec<Contact>| {
+            (first..self.bodies.len().min(first + 4 * CARS_PER_TASK)).for_each(|id| self.contacts_of(id as u32, found))
+        };
+        if self.bodies.len() <= 4 * CARS_PER_TASK {
+            task(0, &mut now);
+        } else {
+            let firsts = (0..self.bodies.len()).into_par_iter().step_by(4 * CARS_PER_TASK);
+            now.par_extend(firsts.flat_map_iter(|first| {
+                let mut found = Vec::new();
+                task(first, &mut found);
+                found
+            }));
         }
-        self.events.extend(
-            now.iter()
-                .filter(|contact| !was_touching((contact.body, contact.other)))
-                .map(|&contact| Event::Contact(contact)),
-        );
+        for &contact in &now {
+            if !self.was_touching(contact.body, contact.other) {
+                self.events.push(Event::Contact(contact));
+            }
+        }
         self.work.touching = std::mem::replace(&mut self.touching, now);
+    }
+
+    fn was_touching(&self, body: u32, other: Option<u32>) -> bool {
+        self.touching.binary_search_by_key(&(body, other), |known| (known.body, known.other)).is_ok()
+    }
+
+    /// Adds the contacts of one body with walls and with bodies of higher ids, in order.
+    #[inline]
+    fn contacts_of(&self, id: u32, now: &mut Vec<Contact>) {
+        let body = &self.bodies[id as usize];
+        let (shape, first) = (body.chassis.shape, now.len());
+        // A bounce can be over within one step, so a body that was jolted reaches a little further.
+        let touch = (TOUCH + (body.chassis.velocity - body.last_velocity).length() * self.clock().dt / 2.0).min(PARTED);
+        let mut test = |other: Option<u32>, (gap, towards): (f32, Vec2), its_velocity: Vec2| {
+            if gap < touch || gap < PARTED && self.was_touching(id, other) {
+                let (place, speed) =
+                    (shape.centre + towards * shape.reach(towards), (body.last_velocity - its_velocity).dot(towards));
+                now.push(Contact { body: id, other, place, speed: speed.max(0.0), depth: (-gap).max(0.0) });
+            }
+        };
+        if let Some(found) = self.town.ground.nearest_solid(&shape, PARTED) {
+            test(None, found, Vec2::ZERO);
+        }
+        let extent = shape.extent() + PARTED;
+        self.body_grid.near(shape.centre, extent, |index| {
+            if index as u32 > id {
+                test(
+                    Some(index as u32),
+                    shape.gap(&self.bodies[index].chassis.shape),
+                    self.bodies[index].last_velocity,
+                );
+            }
+        });
+        self.walker_grid.near(shape.centre, extent, |index| {
+            let walker = &self.crowd.walkers()[index];
+            test(
+                Some(walker.id),
+                shape.gap(&Shape::circle(walker.position, self.crowd.group_of(walker).radius)),
+                walker.velocity,
+            );
+        });
+        now[first..].sort_unstable_by_key(|contact| contact.other);
     }
 }

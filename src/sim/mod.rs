@@ -76,6 +76,7 @@ pub struct Sim {
 #[derive(Default)]
 struct Workspace {
     thinking: Scratch,
+    decisions: Vec<sensing::Decision>,
     separator: Separator,
     circles: Vec<Circle>,
     headings: Vec<Vec2>,

@@ -232,7 +232,8 @@ impl Sim {
             if group.mode != Mode::Force {
                 walker.position += pushes[index].shift;
                 if group.give_way {
-                    walker.position = walker.velocity + walker.crowding.settle(walker.position - walker.velocity, group.speed * dt);
+                    walker.position =
+                        walker.velocity + walker.crowding.settle(walker.position - walker.velocity, group.speed * dt);
                 }
                 if has_walls {
                     walker.position =
@@ -241,7 +242,7 @@ impl Sim {
                 walker.velocity = (walker.position - walker.velocity) / dt;
             }
         });
-        if gives_way && walkers.iter().any(|walker| walker.target != walkers[0].target) {
+        if gives_way && groups.len() > 1 && walkers.iter().any(|walker| walker.target != walkers[0].target) {
             self.step_round_oncoming();
         }
     }
@@ -250,14 +251,20 @@ impl Sim {
     /// right. So does the other, and so do those behind each, which is how whole crowds get past.
     fn step_round_oncoming(&mut self) {
         let (grid, circles, walkers) = (self.work.separator.grid(), &self.work.circles, &self.crowd.walkers);
-        let straight = |walker: &Walker| (walker.target.unwrap_or(walker.position) - walker.position).normalize_or_zero();
+        let straight =
+            |walker: &Walker| (walker.target.unwrap_or(walker.position) - walker.position).normalize_or_zero();
         let must_step_aside = |(me, circle): (&Walker, &Circle)| {
             let mut meets = false;
             if me.sidesteps || me.crowding != Crowding::default() {
                 grid.near(circle.position, Vec2::splat(circle.radius), |other| {
-                    let Some(them) = walkers.get(other).filter(|them| them.sidesteps || them.target != me.target) else { return };
+                    let Some(them) = walkers.get(other).filter(|them| them.sidesteps || them.target != me.target)
+                    else {
+                        return;
+                    };
                     let (towards, distance) = (circles[other].position - circle.position).normalize_and_length();
-                    let is_ahead = distance > 0.0 && distance < circle.radius + circles[other].radius && towards.dot(straight(me)) > 0.3;
+                    let is_ahead = distance > 0.0
+                        && distance < circle.radius + circles[other].radius
+                        && towards.dot(straight(me)) > 0.3;
                     meets |= is_ahead && (them.sidesteps || straight(them).dot(straight(me)) < 0.3);
                 });
             }

@@ -62,9 +62,15 @@ pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
 pub(super) fn place_traffic(setup: &Setup, seed: u64) -> impl Iterator<Item = CarSetup> + '_ {
     let (mut slots, mut rng) = (lane_slots(setup), random_stream(seed, "placement", 0));
     slots.iter_mut().for_each(|tier| tier.shuffle(&mut rng));
-    let wanted = setup.traffic.iter().flat_map(|traffic| std::iter::repeat_n(traffic, traffic.count as usize));
+    let (mut free, mut placed) = (slots.into_iter().flatten(), Vec::new());
+    for traffic in &setup.traffic {
+        let first = placed.len();
+        placed.extend(free.by_ref().take(traffic.count as usize).map(|slot| (traffic, slot)));
+        // Neighbours on the road become neighbours in memory.
+        placed[first..].sort_by_key(|(_, slot)| ((slot.centre.y / 80.0) as i32, slot.centre.x as i32));
+    }
     let wandering = Errand::default();
-    wanted.zip(slots.into_iter().flatten()).map(move |(traffic, slot)| CarSetup {
+    placed.into_iter().map(move |(traffic, slot)| CarSetup {
         profile: traffic.profile,
         mode: traffic.mode,
         position: slot.centre,

@@ -5,15 +5,24 @@ use rayon::prelude::*;
 
 use super::{Body, Crowd, Event, Role, Sim};
 use crate::{
-    drivers::{Driver, Scratch, Seen, Signal, Sort, Surroundings},
+    drivers::{Driver, Intent, Scratch, Seen, Signal, Sort, State, Surroundings},
     roads::Town,
     steering::{Circle, NeighbourGrid, Shape},
 };
 
 /// Metres across a cell of the grids that drivers search.
-const CELL: f32 = 16.0;
+const CELL: f32 = 20.0;
 /// Cars per task. Fewer than two tasks' worth are not shared between threads.
 pub(super) const CARS_PER_TASK: usize = 256;
+
+/// What one driver has decided, set aside until all have.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Decision {
+    intent: Intent,
+    state: (State, Option<u32>),
+    /// There only if it has thought in this step.
+    laps: Option<u32>,
+}
 
 /// The simulation as drivers see it.
 struct View<'a> {
@@ -99,34 +108,36 @@ impl Sim {
 
     /// Every driver decides from the same, unchanged world, so their order and threads do not matter.
     pub(super) fn decide(&mut self) {
-        let (mut drivers, mut scratch) = (std::mem::take(&mut self.drivers), std::mem::take(&mut self.work.thinking));
+        let (mut drivers, mut work) = (std::mem::take(&mut self.drivers), std::mem::take(&mut self.work));
         let count = drivers.len() - usize::from(self.player.as_ref().is_some_and(|player| !player.on_autopilot));
+        work.decisions.resize(count, Decision::default());
         {
             let (world, clock) = (self.surroundings(), self.clock());
-            let work = |scratch: &mut Scratch, (task, drivers): (usize, &mut [Driver])| {
-                for (driver, id) in drivers.iter_mut().zip(task * CARS_PER_TASK..) {
-                    let body = &self.bodies[id];
-                    driver.decide(&body.seen(id as u32), self.profile_of(body), &world, clock, scratch);
-                }
-            };
+            let task =
+                |scratch: &mut Scratch, (task, (drivers, decisions)): (usize, (&mut [Driver], &mut [Decision]))| {
+                    for ((driver, decision), id) in drivers.iter_mut().zip(decisions).zip(task * CARS_PER_TASK..) {
+                        let body = &self.bodies[id];
+                        let intent =
+                            driver.decide(&body.seen(id as u32), self.profile_of(body), &world, clock, scratch);
+                        *decision =
+                            Decision { intent, state: driver.state(), laps: driver.has_news().then(|| driver.laps()) };
+                    }
+                };
             if count < 2 * CARS_PER_TASK {
-                work(&mut scratch, (0, &mut drivers[..count]));
+                task(&mut work.thinking, (0, (&mut drivers, &mut work.decisions)));
             } else {
-                drivers[..count].par_chunks_mut(CARS_PER_TASK).enumerate().for_each_init(Scratch::default, work);
+                let tasks = drivers.par_chunks_mut(CARS_PER_TASK).zip(work.decisions.par_chunks_mut(CARS_PER_TASK));
+                tasks.enumerate().for_each_init(Scratch::default, task);
             }
         }
-        for (id, ((driver, body), signal)) in
-            drivers[..count].iter().zip(&mut self.bodies).zip(&mut self.signals).enumerate()
-        {
-            (body.intent, body.state, body.waits_for) =
-                (driver.intent(), driver.signal().state, driver.signal().waits_for);
-            if driver.has_news() {
-                signal.clone_from(driver.signal());
-                if std::mem::replace(&mut body.laps, driver.laps()) < body.laps {
-                    self.events.push(Event::Lap(id as u32));
-                }
+        for (id, (decision, body)) in work.decisions.iter().zip(&mut self.bodies).enumerate() {
+            (body.intent, (body.state, body.waits_for)) = (decision.intent, decision.state);
+            let Some(laps) = decision.laps else { continue };
+            self.signals[id].clone_from(drivers[id].signal());
+            if std::mem::replace(&mut body.laps, laps) < laps {
+                self.events.push(Event::Lap(id as u32));
             }
         }
-        (self.drivers, self.work.thinking) = (drivers, scratch);
+        (self.drivers, self.work) = (drivers, work);
     }
 }

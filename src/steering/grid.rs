@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Circle;
 
 /// With this few circles, looking at all of them beats sorting them.
-const TOO_FEW_TO_SORT: usize = 16;
+const TOO_FEW_TO_SORT: usize = 24;
 /// Spare entries after the last, so that SIMD loads never run off the end.
 pub(super) const PADDING: usize = 8;
 
@@ -29,6 +29,8 @@ pub(super) struct Layer {
     pub share: Vec<f32>,
     largest: f32,
     cells_per_metre: f32,
+    /// Columns and rows of cells that fit in the table.
+    table_size: Vec2,
     /// Slots from one row of cells to the next.
     stride: u32,
     /// Slots in the table, less one.
@@ -43,25 +45,42 @@ impl NeighbourGrid {
     /// Sorts `circles` into the grid. Cells are at least `least_cell` metres wide: pass about the
     /// size of a typical search, or 0 when looking only for overlaps. Circles without a radius are left out.
     pub fn rebuild(&mut self, circles: &[Circle], least_cell: f32) {
-        let smallest = circles.iter().fold(f32::MAX, |least, circle| {
-            if circle.radius > 0.0 && circle.radius < least { circle.radius } else { least }
+        let (least, most) = circles.iter().fold((f32::MAX, 0.0), |(least, most), circle| {
+            (
+                if circle.radius < least { circle.radius } else { least },
+                if circle.radius > most { circle.radius } else { most },
+            )
         });
-        let scale = 1.0 / smallest.max(least_cell / 4.0).max(1e-9);
+        self.layers.resize_with(self.layers.len().max(1), Layer::default);
         for layer in &mut self.layers {
             layer.members.clear();
             layer.largest = 0.0;
         }
-        for (index, circle) in circles.iter().enumerate().filter(|entry| entry.1.radius > 0.0) {
+        if least > 0.0 && most < 2.0 * least.max(least_cell / 4.0) {
+            self.layers[0].members.extend((0..circles.len() as u32).map(|index| (index, 0)));
+            self.layers[0].largest = most;
+        } else {
+            self.share_out(circles, least_cell);
+        }
+        for layer in &mut self.layers {
+            layer.sort(circles, least_cell);
+        }
+    }
+
+    /// Gives each circle to the layer for its size.
+    fn share_out(&mut self, circles: &[Circle], least_cell: f32) {
+        let sized = || (0..).zip(circles).filter(|entry: &(u32, &Circle)| entry.1.radius > 0.0);
+        let smallest =
+            sized().fold(f32::MAX, |least, (_, circle)| if circle.radius < least { circle.radius } else { least });
+        let scale = 1.0 / smallest.max(least_cell / 4.0).max(1e-9);
+        for (index, circle) in sized() {
             let doublings = ((circle.radius * scale) as u32).max(1).ilog2() as usize;
             if doublings >= self.layers.len() {
                 self.layers.resize_with(doublings + 1, Layer::default);
             }
             let layer = &mut self.layers[doublings];
-            layer.members.push((index as u32, 0));
+            layer.members.push((index, 0));
             layer.largest = layer.largest.max(circle.radius);
-        }
-        for layer in &mut self.layers {
-            layer.sort(circles, least_cell);
         }
     }
 
@@ -83,11 +102,12 @@ impl NeighbourGrid {
 }
 
 impl Layer {
-    /// Rounds down without the library call that `floor` is on plain x86-64.
+    /// Rounds by adding a number so large that the fraction drops off, because `round` is a library
+    /// call on plain x86-64. Cells wrap round after 2^32, as the table does anyway.
     #[inline]
     fn cell(&self, metres: f32) -> i32 {
-        let cells = metres * self.cells_per_metre;
-        (cells as i32).saturating_sub(i32::from(cells < 0.0))
+        const SHIFT: f64 = (3u64 << 51) as f64;
+        (f64::from(metres * self.cells_per_metre) + SHIFT).to_bits() as i32
     }
 
     #[inline]
@@ -100,8 +120,9 @@ impl Layer {
         if count == 0 {
             return;
         }
-        let slots = if count <= TOO_FEW_TO_SORT { 1 } else { (2 * count).next_power_of_two() };
+        let slots = if count <= TOO_FEW_TO_SORT { 1 } else { (count + count / 4).next_power_of_two() };
         (self.mask, self.stride) = (slots as u32 - 1, slots.isqrt() as u32 | 1);
+        self.table_size = Vec2::new(self.stride as f32, (self.mask / self.stride) as f32);
         self.cells_per_metre = 1.0 / (2.0 * self.largest).max(least_cell).max(1e-9);
         self.starts.clear();
         self.starts.resize(slots + 2, 0);
@@ -141,16 +162,17 @@ impl Layer {
             return;
         }
         let (low, high) = (centre - extent - self.largest, centre + extent + self.largest);
-        let (left, bottom, top) = (self.cell(low.x), self.cell(low.y), self.cell(high.y));
-        let more_columns = self.cell(high.x).abs_diff(left);
-        let wraps_onto_itself = more_columns >= self.stride
-            || (u64::from(top.abs_diff(bottom)) + 1) * u64::from(self.stride) > u64::from(self.mask);
-        if wraps_onto_itself {
+        let across = (high * self.cells_per_metre - low * self.cells_per_metre) + 2.0;
+        // A box that would wrap round the table onto itself takes in everything.
+        if !across.cmplt(self.table_size).all() {
             return visit(0..count);
         }
+        let (left, bottom) = (self.cell(low.x), self.cell(low.y));
+        let (more_columns, more_rows) =
+            (self.cell(high.x).wrapping_sub(left) as u32, self.cell(high.y).wrapping_sub(bottom));
         let start = |slot: u32| self.starts[slot as usize] as usize;
-        for row in bottom..top.saturating_add(1) {
-            let first = self.slot(left, row);
+        for row in 0..more_rows + 1 {
+            let first = self.slot(left, bottom.wrapping_add(row));
             let end = first + more_columns + 1;
             if end > self.mask + 1 {
                 visit(start(first)..count);

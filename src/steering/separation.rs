@@ -111,7 +111,8 @@ fn push_on(grid: &NeighbourGrid, circle: &Circle, index: usize, heading: Vec2, s
     let (mut shift_x, mut shift_y, mut pressing, mut on_my_point) = (zero, zero, zero, zero);
     for layer in &grid.layers {
         layer.runs(circle.position, Vec2::splat(circle.radius), |run| {
-            for at in run.clone().step_by(4) {
+            let mut at = run.start;
+            while at < run.end {
                 let in_run = lanes.simd_lt(f32x4::splat((run.end - at) as i32 as f32));
                 let (away_x, away_y) = (circle.position.x - four(&layer.x, at), circle.position.y - four(&layer.y, at));
                 let distance = (away_x * away_x + away_y * away_y).sqrt();
@@ -122,6 +123,7 @@ fn push_on(grid: &NeighbourGrid, circle: &Circle, index: usize, heading: Vec2, s
                 (shift_x, shift_y) = (shift_x + unit_x * mine, shift_y + unit_y * mine);
                 pressing += give_way::pressing(overlap, -(unit_x * heading.x + unit_y * heading.y));
                 on_my_point += f32x4::ONE & distance.simd_eq(zero) & in_run;
+                at += 4;
             }
         });
     }

@@ -13,7 +13,11 @@ use rand::RngExt;
 use crate::support::*;
 
 fn crowd(places: &[[f32; 2]], radius: f32, keys: &str) -> String {
-    format!("[[crowd]]\nplaces = {places:?}\nradius = {radius}\nspeed = {}\nslow_distance = {}\n{keys}\n", 5.0 * radius, 3.75 * radius)
+    format!(
+        "[[crowd]]\nplaces = {places:?}\nradius = {radius}\nspeed = {}\nslow_distance = {}\n{keys}\n",
+        5.0 * radius,
+        3.75 * radius
+    )
 }
 
 fn kinematic(tables: &str) -> String {
@@ -32,27 +36,46 @@ fn places(round: &Round) -> Vec<Vec2> {
 
 /// The longest last step and the nearest two centres, in radii.
 fn unrest(round: &Round, radius: f32) -> (f32, f32) {
-    let (circles, mut grid, mut nearest) = (places(round).into_iter().map(|place| Circle::new(place, radius)).collect::<Vec<_>>(), NeighbourGrid::default(), 2.0f32);
+    let (circles, mut grid, mut nearest) = (
+        places(round).into_iter().map(|place| Circle::new(place, radius)).collect::<Vec<_>>(),
+        NeighbourGrid::default(),
+        2.0f32,
+    );
     grid.rebuild(&circles, 0.0);
     for (index, me) in circles.iter().enumerate() {
-        grid.near(me.position, Vec2::splat(radius), |other| nearest = if other == index { nearest } else { nearest.min(me.position.distance(circles[other].position) / radius) });
+        grid.near(me.position, Vec2::splat(radius), |other| {
+            nearest = if other == index {
+                nearest
+            } else {
+                nearest.min(me.position.distance(circles[other].position) / radius)
+            }
+        });
     }
     (most(round.sim().crowd().walkers().iter().map(|walker| walker.velocity.length() / 30.0 / radius)), nearest)
 }
 
 #[test]
 fn forty_bodies_come_to_rest_under_the_plain_rule() {
-    let (moved, nearest) = unrest(&after(&kinematic(&crowd(&scattered(40, 60.0, 0.0), 8.0, "target = [0, 0]\ngive_way = false")), 30.0), 8.0);
+    let (moved, nearest) = unrest(
+        &after(&kinematic(&crowd(&scattered(40, 60.0, 0.0), 8.0, "target = [0, 0]\ngive_way = false")), 30.0),
+        8.0,
+    );
     assert!(moved < 0.05 / 8.0 && nearest > 6.0 / 8.0, "{moved} {nearest}");
 }
 
 #[test]
 fn crowds_of_any_size_and_scale_gather_tightly_and_rest() {
     for (count, radius, seconds) in [(40, 0.05, 30.0), (251, 100.0, 60.0), (2000, 0.4, 120.0), (10_000, 8.0, 240.0)] {
-        let text = kinematic(&crowd(&scattered(count, 4.0 * radius, 0.0), radius, "target = [0, 0]")).replace("speed = 500", "speed = 300");
+        let text = kinematic(&crowd(&scattered(count, 4.0 * radius, 0.0), radius, "target = [0, 0]"))
+            .replace("speed = 500", "speed = 300");
         let round = after(&text, seconds);
-        let ((moved, nearest), spread) = (unrest(&round, radius), most(places(&round).into_iter().map(Vec2::length)) / (radius * (count as f32 / 0.9).sqrt()));
-        println!("{count} walkers: last move {moved:.4} radii, nearest centres {nearest:.2} radii, {spread:.2} times as wide as packed");
+        let ((moved, nearest), spread) = (
+            unrest(&round, radius),
+            most(places(&round).into_iter().map(Vec2::length)) / (radius * (count as f32 / 0.9).sqrt()),
+        );
+        println!(
+            "{count} walkers: last move {moved:.4} radii, nearest centres {nearest:.2} radii, {spread:.2} times as wide as packed"
+        );
         assert!(moved < 1.0 / 160.0 && nearest >= 1.5 && spread < 1.3, "{count}: {moved} {nearest} {spread}");
     }
 }
@@ -71,9 +94,17 @@ fn walkers_and_crowds_that_meet_exactly_head_on_get_past() {
     for (mode, count) in [("kinematic", 1), ("kinematic", 200), ("force", 1), ("force", 60)] {
         let east = if count == 1 { vec![[-15.0, 0.0]] } else { scattered(count, 1.0, -15.0) };
         let west: Vec<_> = east.iter().map(|&[x, y]| [-x, y]).collect();
-        let text = format!("mode = '{mode}'\nrate = 30\n{}{}", crowd(&east, 0.4, "target = [40, 0]"), crowd(&west, 0.4, "target = [-40, 0]"));
+        let text = format!(
+            "mode = '{mode}'\nrate = 30\n{}{}",
+            crowd(&east, 0.4, "target = [40, 0]"),
+            crowd(&west, 0.4, "target = [-40, 0]")
+        );
         let places = places(&after(&text, 80.0));
-        assert!(places[..east.len()].iter().all(|place| place.x > 25.0) && places[east.len()..].iter().all(|place| place.x < -25.0), "{count} in {mode} mode");
+        assert!(
+            places[..east.len()].iter().all(|place| place.x > 25.0)
+                && places[east.len()..].iter().all(|place| place.x < -25.0),
+            "{count} in {mode} mode"
+        );
     }
 }
 
@@ -102,9 +133,20 @@ fn only_naive_walkers_shake() {
 #[test]
 fn walls_and_obstacles_hold_walkers_of_mixed_sizes_in_every_mode() {
     for mode in ["force", "kinematic", "naive"] {
-        let crowds = [0.3, 1.2].map(|radius| format!("[[crowd]]\ncount = 40\narea = [[1, 1], [9, 1]]\nradius = {radius}\nspeed = 6\ntarget = [5, 5]\n")).concat();
-        let round = after(&format!("mode = '{mode}'\n{}{crowds}[[obstacle]]\nat = [5, 1.2]\nsize = [4, 4]", ring()), 20.0);
+        let crowds = [0.3, 1.2]
+            .map(|radius| {
+                format!(
+                    "[[crowd]]\ncount = 40\narea = [[1, 1], [9, 1]]\nradius = {radius}\nspeed = 6\ntarget = [5, 5]\n"
+                )
+            })
+            .concat();
+        let round =
+            after(&format!("mode = '{mode}'\n{}{crowds}[[obstacle]]\nat = [5, 1.2]\nsize = [4, 4]", ring()), 20.0);
         let ground = &round.sim().town().ground;
-        assert!(round.sim().inspect_all().all(|walker| ground.tiles.at(walker.shape.centre) != Tile::Building && ground.nearest_solid(&walker.shape, -0.15).is_none()), "{mode}");
+        assert!(
+            round.sim().inspect_all().all(|walker| ground.tiles.at(walker.shape.centre) != Tile::Building
+                && ground.nearest_solid(&walker.shape, -0.15).is_none()),
+            "{mode}"
+        );
     }
 }

@@ -38,7 +38,11 @@ fn force_is_clamped_and_is_all_that_moves_a_car() {
     for mass in [1200.0, 2400.0] {
         let track = laps("safe", &format!("[profiles.safe]\nmass = {mass}"), 60.0);
         assert!((6000.0..9000.5).contains(&most(track.iter().map(|sample| sample.force.length()))));
-        assert!(track.windows(2).all(|pair| ((pair[1].velocity - pair[0].velocity) * 60.0 - pair[1].force / mass).length() < 0.01));
+        assert!(
+            track
+                .windows(2)
+                .all(|pair| ((pair[1].velocity - pair[0].velocity) * 60.0 - pair[1].force / mass).length() < 0.01)
+        );
     }
 }
 
@@ -47,7 +51,10 @@ fn safe_drivers_sway_slightly_and_the_others_wildly() {
     for (profile, _) in DRIVERS {
         let track = track(&(map(&[".".repeat(60)]) + &car(profile, [1.0, 1.25], "east", &[])), 40.0);
         let sides = || track.iter().map(|sample| sample.place.y);
-        assert!(if profile == "safe" { 0.1..0.5 } else { 1.0..2.5 }.contains(&(most(sides()) - least(sides()))), "{profile}");
+        assert!(
+            if profile == "safe" { 0.1..0.5 } else { 1.0..2.5 }.contains(&(most(sides()) - least(sides()))),
+            "{profile}"
+        );
     }
 }
 
@@ -70,7 +77,9 @@ fn a_safe_driver_stops_for_someone_in_its_lane_and_then_drives_on() {
     for someone in [on_foot([11.0, 2.25], "route = [[11, 3.2]]\nwait = 20"), walker.into()] {
         let text = down_the_street("safe") + &someone;
         let track = track(&text, 70.0);
-        assert!(track.iter().any(|sample| sample.speed < 0.1 && sample.state == State::Braking && sample.place.x > 95.0));
+        assert!(
+            track.iter().any(|sample| sample.speed < 0.1 && sample.state == State::Braking && sample.place.x > 95.0)
+        );
         assert!(end(&track).place.x > 190.0);
         assert_eq!(worst(&measure(&text, 1, 70.0), Metric::Contacts), 0.0);
     }
@@ -79,13 +88,17 @@ fn a_safe_driver_stops_for_someone_in_its_lane_and_then_drives_on() {
 #[test]
 fn a_safe_driver_slows_for_someone_on_the_kerb_but_does_not_stop() {
     let track = track(&(down_the_street("safe") + &on_foot([11.0, 2.7], "")), 40.0);
-    assert!((3.0..5.0).contains(&least(track.iter().filter(|sample| (60.0..130.0).contains(&sample.place.x)).map(|sample| sample.speed))));
+    assert!((3.0..5.0).contains(&least(
+        track.iter().filter(|sample| (60.0..130.0).contains(&sample.place.x)).map(|sample| sample.speed)
+    )));
 }
 
 #[test]
 fn a_reckless_driver_does_not_brake_for_the_player() {
     let track = track(&(down_the_street("reckless") + &on_foot([11.0, 2.25], "")), 15.0);
-    assert!(least(track.iter().filter(|sample| (60.0..106.0).contains(&sample.place.x)).map(|sample| sample.speed)) > 9.0);
+    assert!(
+        least(track.iter().filter(|sample| (60.0..106.0).contains(&sample.place.x)).map(|sample| sample.speed)) > 9.0
+    );
 }
 
 #[test]
@@ -107,7 +120,8 @@ fn a_hunter_ignores_what_it_cannot_see() {
 
 #[test]
 fn a_hunter_searches_where_it_lost_the_player() {
-    let text = map(&["............", "######,#####", "######,#####", "######,#####"]) + &car("murderous", [2.0, 1.25], "east", &[]);
+    let text = map(&["............", "######,#####", "######,#####", "######,#####"])
+        + &car("murderous", [2.0, 1.25], "east", &[]);
     let track = track(&(text + &on_foot([7.0, 1.3], "route = [[7, 4]]\nwait = 0.8\nwalk_speed = 9")), 6.0);
     assert!(track.iter().any(|sample| sample.state == State::Searching));
 }
@@ -118,21 +132,28 @@ fn every_driver_steers_round_an_obstacle_and_parks() {
         let text = down_the_street(profile) + "[[obstacle]]\nat = [8.5, 2.25]\nsize = [4.2, 1.8]";
         assert_eq!(worst(&measure(&text, 1, 50.0), Metric::Contacts), 0.0, "{profile}");
         let last = end(&track(&text, 50.0));
-        assert!(last.state == State::Parked && last.place.distance(Vec2::new(200.0, -22.5)) < 1.0, "{profile}: {last:?}");
+        assert!(
+            last.state == State::Parked && last.place.distance(Vec2::new(200.0, -22.5)) < 1.0,
+            "{profile}: {last:?}"
+        );
     }
 }
 
 #[test]
 fn wandering_covers_the_town() {
     let track = track(&(grid(3) + &traffic("safe", 1)), 1800.0);
-    let tiles: std::collections::HashSet<_> = track.iter().map(|sample| (sample.place / 10.0).round().as_ivec2()).collect();
+    let tiles: std::collections::HashSet<_> =
+        track.iter().map(|sample| (sample.place / 10.0).round().as_ivec2()).collect();
     assert_eq!(tiles.len(), grid(3).matches('.').count());
 }
 
 #[test]
 fn a_car_takes_the_same_turns_in_every_mode() {
     let turns = |mode: &str| {
-        let mut tiles: Vec<_> = track(&format!("mode = '{mode}'\n{}{}", grid(3), traffic("safe", 1)), 200.0).iter().map(|sample| (sample.place / 10.0).round()).collect();
+        let mut tiles: Vec<_> = track(&format!("mode = '{mode}'\n{}{}", grid(3), traffic("safe", 1)), 200.0)
+            .iter()
+            .map(|sample| (sample.place / 10.0).round())
+            .collect();
         tiles.dedup();
         tiles[..100].to_vec()
     };
@@ -150,8 +171,14 @@ fn kinematic_cars_have_no_momentum_and_keep_off_the_walls() {
 #[test]
 fn a_kinematic_car_is_an_obstacle_to_a_dynamic_one() {
     let parked = car("safe", [4.0, 2.25], "east", &[[4.0, 2.25]]) + "mode = 'kinematic'\n";
-    let tracks = tracks(&(down_the_street("reckless") + &parked + "[profiles.reckless]\nlook_ahead = 0\nsway = 0"), 4.0);
-    assert!(tracks[0].iter().zip(&tracks[1]).any(|(rammer, parked)| rammer.shape.gap(&parked.shape).0 < 0.1 && rammer.speed < 5.0));
+    let tracks =
+        tracks(&(down_the_street("reckless") + &parked + "[profiles.reckless]\nlook_ahead = 0\nsway = 0"), 4.0);
+    assert!(
+        tracks[0]
+            .iter()
+            .zip(&tracks[1])
+            .any(|(rammer, parked)| rammer.shape.gap(&parked.shape).0 < 0.1 && rammer.speed < 5.0)
+    );
     assert!(length(&tracks[1]) < 0.5);
 }
 
@@ -165,10 +192,15 @@ fn every_profile_key_that_is_not_paint_changes_the_run() {
     };
     let walking = ["player.route=[[12, 8], [17, 8], [17, 4], [17, 8]]".to_owned(), "player.loop=true".to_owned()];
     let usual = hash(&walking);
-    for (index, key) in Profile::KEYS.iter().enumerate().filter(|(_, key)| matches!(key.kind, Kind::Flag | Kind::Number)) {
+    for (index, key) in
+        Profile::KEYS.iter().enumerate().filter(|(_, key)| matches!(key.kind, Kind::Flag | Kind::Number))
+    {
         let changed = [("safe", Profile::safe()), ("murderous", Profile::murderous())].map(|(name, profile)| {
             let value = &profile.values()[index];
-            let other = value.as_bool().map_or_else(|| (value.as_f64().unwrap() * if key.name == "hunt_time" { 0.1 } else { 0.6 }).to_string(), |flag| (!flag).to_string());
+            let other = value.as_bool().map_or_else(
+                || (value.as_f64().unwrap() * if key.name == "hunt_time" { 0.1 } else { 0.6 }).to_string(),
+                |flag| (!flag).to_string(),
+            );
             format!("profiles.{name}.{}={other}", key.name)
         });
         assert_ne!(hash(&[&walking[..], &changed].concat()), usual, "{} does nothing", key.name);

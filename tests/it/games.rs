@@ -31,11 +31,17 @@ const FORWARDS: Keys = Keys { right: 0.0, up: 1.0, handbrake: false };
 
 /// The player at the bakery, with doors along the pavement.
 fn bakery_street(player: &str, more: &str) -> String {
-    format!("{}[player]\nat = [10, 2.25]\n{player}\n[biscuits]\nbakery = [10, 2.25]\ndoors = [[12, 2.25]]\ngrace = 1\n{more}", street())
+    format!(
+        "{}[player]\nat = [10, 2.25]\n{player}\n[biscuits]\nbakery = [10, 2.25]\ndoors = [[12, 2.25]]\ngrace = 1\n{more}",
+        street()
+    )
 }
 
 fn siege(sets: &[&str]) -> Round {
-    Round::new(Level::new(sets.iter().fold(Source::open("slimes").unwrap(), |source, set| source.with(set))).unwrap(), 1)
+    Round::new(
+        Level::new(sets.iter().fold(Source::open("slimes").unwrap(), |source, set| source.with(set))).unwrap(),
+        1,
+    )
 }
 
 #[test]
@@ -53,14 +59,18 @@ fn a_hit_spills_the_load_and_costs_one_life() {
 
 #[test]
 fn the_player_is_not_hit_during_the_grace_time() {
-    let text = bakery_street("on_foot = true", &(car("reckless", [8.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0")).replace("grace = 1", "grace = 9");
+    let text =
+        bakery_street("on_foot = true", &(car("reckless", [8.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0"))
+            .replace("grace = 1", "grace = 9");
     assert_eq!(worst(&measure(&text, 1, 6.0), jaywalk::lab::Metric::PlayerHits), 1.0);
     assert_eq!(biscuits(&after(&text, 6.0)).lives, 3);
 }
 
 #[test]
 fn a_near_miss_pays_once() {
-    let text = bakery_street("on_foot = true", &(car("reckless", [4.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0")).replace("at = [10, 2.25]", "at = [10, 2.45]");
+    let text =
+        bakery_street("on_foot = true", &(car("reckless", [4.0, 2.25], "east", &[]) + "[profiles.reckless]\nsway = 0"))
+            .replace("at = [10, 2.25]", "at = [10, 2.45]");
     let round = after(&text, 9.0);
     assert_eq!((biscuits(&round).near_misses, biscuits(&round).score, biscuits(&round).lives), (1, 75, 3));
 }
@@ -122,7 +132,9 @@ fn home_takes_workers_out_of_the_crowd_stops_the_gold_and_speeds_the_towers() {
     round.act(&Action::Home(true)).unwrap();
     let gold = slimes(&round).gold;
     advance(&mut round, 20.0);
-    assert!(slimes(&round).gold == gold && slimes(&round).tower_rate() > rate && round.sim().crowd().walkers().is_empty());
+    assert!(
+        slimes(&round).gold == gold && slimes(&round).tower_rate() > rate && round.sim().crowd().walkers().is_empty()
+    );
 }
 
 #[test]
@@ -168,8 +180,13 @@ mod balance {
     #[test]
     fn the_town_punishes_a_blind_courier_and_rewards_a_watchful_one() {
         let level = Arc::new(Level::load("crosswalk").unwrap());
-        let shifts = |nerve| Shifts::of(&(0..40).into_par_iter().map(|seed| deliver(&level, nerve, seed).unwrap()).collect::<Vec<_>>());
+        let shifts = |nerve| {
+            Shifts::of(&(0..40).into_par_iter().map(|seed| deliver(&level, nerve, seed).unwrap()).collect::<Vec<_>>())
+        };
         let (blind, watchful) = (shifts(Nerve::IgnoresTraffic), shifts(Nerve::WatchesTraffic));
-        assert!(blind.rounds_hit > 2.0 / 3.0 && watchful.delivered_share > 0.5 && watchful.scares_a_minute > 3.0, "{blind:?} {watchful:?}");
+        assert!(
+            blind.rounds_hit > 2.0 / 3.0 && watchful.delivered_share > 0.5 && watchful.scares_a_minute > 3.0,
+            "{blind:?} {watchful:?}"
+        );
     }
 }

@@ -12,11 +12,20 @@ use proptest::prelude::*;
 use crate::support::*;
 
 fn clean() -> String {
-    format!("name = 'Ring'\n{}[profiles.safe]\nmax_speed = 7.0\n{}{}", ring(), car("safe", [2.0, 1.25], "east", &[]), traffic("reckless", 2))
+    format!(
+        "name = 'Ring'\n{}[profiles.safe]\nmax_speed = 7.0\n{}{}",
+        ring(),
+        car("safe", [2.0, 1.25], "east", &[]),
+        traffic("reckless", 2)
+    )
 }
 
 fn faults(report: &Report) -> Vec<(usize, &str)> {
-    report.faults.iter().map(|fault| (report.position(fault.span.as_ref().unwrap()).1, fault.message.as_str())).collect()
+    report
+        .faults
+        .iter()
+        .map(|fault| (report.position(fault.span.as_ref().unwrap()).1, fault.message.as_str()))
+        .collect()
 }
 
 fn line_of(text: &str, part: &str) -> usize {
@@ -25,8 +34,33 @@ fn line_of(text: &str, part: &str) -> usize {
 
 /// Places to cut, how much, and what to put there.
 pub fn damage() -> impl Strategy<Value = Vec<(usize, usize, String)>> {
-    let words = ["", "-", "0", "1e30", "nan", "99999999999999999999", "4294967295", "[", "]", "\"", "'''", "\n", "=", ".", "é", "\r", "<", ">", "{}", "[]", "\u{feff}"];
-    prop::collection::vec((any::<usize>(), 0..6usize, prop_oneof![prop::sample::select(words.to_vec()).prop_map(String::from), ".{0,3}"]), 1..4)
+    let words = [
+        "",
+        "-",
+        "0",
+        "1e30",
+        "nan",
+        "99999999999999999999",
+        "4294967295",
+        "[",
+        "]",
+        "\"",
+        "'''",
+        "\n",
+        "=",
+        ".",
+        "é",
+        "\r",
+        "<",
+        ">",
+        "{}",
+        "[]",
+        "\u{feff}",
+    ];
+    prop::collection::vec(
+        (any::<usize>(), 0..6usize, prop_oneof![prop::sample::select(words.to_vec()).prop_map(String::from), ".{0,3}"]),
+        1..4,
+    )
 }
 
 pub fn damaged(text: &str, damage: &[(usize, usize, String)]) -> String {
@@ -46,13 +80,29 @@ fn every_bundled_level_and_the_template_are_free_of_faults() {
 
 #[test]
 fn the_reference_page_is_up_to_date() {
-    assert_eq!(include_str!("../../docs/keys.md").replace("\r\n", "\n"), level::reference_page(), "run: jaywalk schema --markdown > docs/keys.md");
+    assert_eq!(
+        include_str!("../../docs/keys.md").replace("\r\n", "\n"),
+        level::reference_page(),
+        "run: jaywalk schema --markdown > docs/keys.md"
+    );
 }
 
 #[test]
 fn ordinary_spellings_give_the_same_run() {
     let (clean, hash) = (clean(), |text: &str| after(text, 5.0).state_hash());
-    let spellings = [("\n", "\r\n"), ("name", "\u{feff}name"), ("\n#", "\n \t#"), ("#\n", "#  \n"), ("'''\n#", "'''\n\n#"), ("7.0", "7"), ("'safe'", "'Safe'"), ("'east'", "'EAST'"), ("'east'", "0"), ("profiles.safe", "profiles.Safe"), ("Ring", "Straße <b>東</b>")];
+    let spellings = [
+        ("\n", "\r\n"),
+        ("name", "\u{feff}name"),
+        ("\n#", "\n \t#"),
+        ("#\n", "#  \n"),
+        ("'''\n#", "'''\n\n#"),
+        ("7.0", "7"),
+        ("'safe'", "'Safe'"),
+        ("'east'", "'EAST'"),
+        ("'east'", "0"),
+        ("profiles.safe", "profiles.Safe"),
+        ("Ring", "Straße <b>東</b>"),
+    ];
     for (old, new) in spellings {
         assert_eq!(hash(&clean.replace(old, new)), hash(&clean), "{new:?}");
     }
@@ -60,8 +110,11 @@ fn ordinary_spellings_give_the_same_run() {
 
 #[test]
 fn a_set_is_the_same_as_an_edit() {
-    let sets = ["profiles.SAFE.max_speed=5", "traffic.0.count=4", "mode=kinematic", "profiles.reckless.sway = 0.1"].map(String::from).to_vec();
-    let mut round = Round::new(Level::new(Source { sets: sets.clone(), ..Source::from_text("a.toml", &clean()) }).unwrap(), 1);
+    let sets = ["profiles.SAFE.max_speed=5", "traffic.0.count=4", "mode=kinematic", "profiles.reckless.sway = 0.1"]
+        .map(String::from)
+        .to_vec();
+    let mut round =
+        Round::new(Level::new(Source { sets: sets.clone(), ..Source::from_text("a.toml", &clean()) }).unwrap(), 1);
     advance(&mut round, 5.0);
     assert_eq!(round.state_hash(), after(&edited(&clean(), &sets).unwrap(), 5.0).state_hash());
 }
@@ -90,13 +143,19 @@ fn a_mistake_is_named_with_its_line() {
     for (old, new, cause) in mistakes {
         let text = clean().replacen(old, new, 1);
         let report = Level::parse(&text).unwrap_err();
-        assert!(matches!(faults(&report)[..], [(line, message)] if line == line_of(&text, new) && message.contains(cause)), "{report}");
+        assert!(
+            matches!(faults(&report)[..], [(line, message)] if line == line_of(&text, new) && message.contains(cause)),
+            "{report}"
+        );
     }
 }
 
 #[test]
 fn all_faults_are_listed_at_once() {
-    let report = Level::parse(&clean().replace("max_speed", "speed").replace("'reckless'", "'rash'").replace("[2.0, 1.25]", "[4, 3]")).unwrap_err();
+    let report = Level::parse(
+        &clean().replace("max_speed", "speed").replace("'reckless'", "'rash'").replace("[2.0, 1.25]", "[4, 3]"),
+    )
+    .unwrap_err();
     assert_eq!(report.faults.len(), 3, "{report}");
 }
 
@@ -110,7 +169,10 @@ fn what_is_legal_but_will_not_work_gets_a_warning() {
         (clean() + "[profiles.reckles]\nsway = 0", "did you mean `reckless`"),
         (map(&["...#..."]), "2 separate parts"),
         (map(&[",#,"]) + walled_door, "not even on foot"),
-        ("[[crowd]]\ncount = 100\narea = [[0, 0], [20, 20]]\ntarget = [0, 0]\nstop_distance = 1".into(), "5.2 would fit"),
+        (
+            "[[crowd]]\ncount = 100\narea = [[0, 0], [20, 20]]\ntarget = [0, 0]\nstop_distance = 1".into(),
+            "5.2 would fit",
+        ),
     ];
     for (text, cause) in cases {
         let warnings = level(&text).warnings.to_string();
@@ -121,7 +183,9 @@ fn what_is_legal_but_will_not_work_gets_a_warning() {
 #[test]
 fn the_stop_distance_that_a_warning_suggests_lets_everyone_arrive() {
     for give_way in [true, false] {
-        let text = format!("mode = 'kinematic'\n[[crowd]]\ncount = 100\narea = [[-20, -20], [20, 20]]\ntarget = [0, 0]\nstop_distance = 5.2\ngive_way = {give_way}");
+        let text = format!(
+            "mode = 'kinematic'\n[[crowd]]\ncount = 100\narea = [[-20, -20], [20, 20]]\ntarget = [0, 0]\nstop_distance = 5.2\ngive_way = {give_way}"
+        );
         assert!(most(after(&text, 120.0).sim().crowd().walkers().iter().map(|walker| walker.way_left())) < 0.1);
     }
 }
@@ -131,14 +195,20 @@ fn a_profile_extends_another_as_the_level_has_it_and_a_shared_file_lies_below() 
     let text = "profiles_from = 'all.toml'\n[profiles.taxi]\nsway = 2\n[profiles.reckless]\nmax_speed = 12";
     let files = [("all.toml".into(), "[profiles.taxi]\nextends = 'reckless'\nsway = 1\nmass = 999".into())].into();
     let level = Level::new(Source { files, ..Source::from_text("a.toml", text) }).unwrap();
-    assert_eq!(*level.profile("Taxi").unwrap(), Profile { max_speed: 12.0, sway: 2.0, mass: 999.0, ..Profile::reckless() });
+    assert_eq!(
+        *level.profile("Taxi").unwrap(),
+        Profile { max_speed: 12.0, sway: 2.0, mass: 999.0, ..Profile::reckless() }
+    );
 }
 
 #[test]
 fn writing_back_keeps_comments_order_and_line_ends() {
     let text = "\u{feff}# Mine\r\n[profiles.Safe]  # slow\r\nmax_speed   =  7.0  # m/s\r\nsway = 1\r\n\r\n[map]\r\ntiles = '''\r\n...\r\n'''\r\n";
     let sets = ["profiles.safe.max_speed=6.5", "profiles.safe.mass=900"].map(String::from);
-    assert_eq!(edited(text, &sets).unwrap(), text.replace("7.0", "6.5").replace("sway = 1\r\n", "sway = 1\r\nmass = 900\r\n"));
+    assert_eq!(
+        edited(text, &sets).unwrap(),
+        text.replace("7.0", "6.5").replace("sway = 1\r\n", "sway = 1\r\nmass = 900\r\n")
+    );
     assert_eq!(edited("a = 1\r\nb = 2\nc = 3\r\n", &["a=4".into()]).unwrap(), "a = 4\r\nb = 2\nc = 3\r\n");
 }
 
@@ -160,7 +230,9 @@ fn any_values<T: Settings>() -> impl Strategy<Value = String> {
             let (low, high) = (*key.range.start(), *key.range.end());
             match (key.kind, pick) {
                 (Kind::Flag, _) => format!("{} = {}\n", key.name, share < 0.5),
-                (Kind::Number, 0..3) => format!("{} = {:?}\n", key.name, [low, high, low + (high - low) * share.powi(4)][usize::from(pick)]),
+                (Kind::Number, 0..3) => {
+                    format!("{} = {:?}\n", key.name, [low, high, low + (high - low) * share.powi(4)][usize::from(pick)])
+                }
                 _ => String::new(),
             }
         };

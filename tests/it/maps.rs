@@ -21,11 +21,14 @@ fn route_length(text: &str, from: [i32; 2], to: [i32; 2]) -> Option<f64> {
 }
 
 fn imported(name: &str, text: &str) -> Result<TileMap, String> {
-    import(Path::new(name), 10.0, &TileNames::default(), &|path| Ok(if path == Path::new(name) { text } else { TILESET }.to_owned()))
+    import(Path::new(name), 10.0, &TileNames::default(), &|path| {
+        Ok(if path == Path::new(name) { text } else { TILESET }.to_owned())
+    })
 }
 
 fn random_tiles() -> impl Strategy<Value = TileMap> {
-    prop::collection::vec(prop_oneof![3 => Just(Tile::Road), 1 => Just(Tile::Building)], 100).prop_map(|tiles| TileMap::new(10, tiles, 10.0))
+    prop::collection::vec(prop_oneof![3 => Just(Tile::Road), 1 => Just(Tile::Building)], 100)
+        .prop_map(|tiles| TileMap::new(10, tiles, 10.0))
 }
 
 #[test]
@@ -64,7 +67,9 @@ fn a_misspelt_layer_is_named_with_the_one_that_was_meant() {
 fn a_moving_ai_map_is_read_whatever_its_line_ends() {
     assert_eq!(imported("a.map", GRID).unwrap(), parse_tiles(".#.\n.#.", 10.0).unwrap());
     assert_eq!(imported("a.MAP", &GRID.replace('\n', "\r\n")), imported("a.map", GRID));
-    assert!(imported("a.map", &GRID.replace("ST.\n", "")).unwrap_err().contains("a.map:2:1: the header says `height 2`"));
+    assert!(
+        imported("a.map", &GRID.replace("ST.\n", "")).unwrap_err().contains("a.map:2:1: the header says `height 2`")
+    );
 }
 
 #[test]

@@ -14,7 +14,11 @@ use crate::support::*;
 
 fn app(map: &str, pixels_per_metre: f32, frames_a_second: f64) -> (App, Streets) {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, JaywalkPlugin::from_level(&level(map)).pixels_per_metre(pixels_per_metre)));
+    app.add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        JaywalkPlugin::from_level(&level(map)).pixels_per_metre(pixels_per_metre),
+    ));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)));
     let streets = app.world().resource::<Streets>().clone();
     app.world_mut().spawn_batch(streets.colliders());
@@ -43,12 +47,21 @@ fn metres(world: &World, entity: Entity) -> Vec2 {
 fn a_profile_laps_in_the_same_time_as_in_the_sandbox_at_any_scale_and_frame_rate() {
     let corners = [[9.0, 1.0], [9.0, 5.0], [1.0, 5.0], [1.0, 1.0]];
     for (name, profile) in Profile::built_in() {
-        let expected = figure(&measure(&(ring() + &car(name, [2.0, 1.25], "east", &corners) + "loop = true"), 1, 80.0), name, Metric::LapTime);
+        let expected = figure(
+            &measure(&(ring() + &car(name, [2.0, 1.25], "east", &corners) + "loop = true"), 1, 80.0),
+            name,
+            Metric::LapTime,
+        );
         for (scale, frames) in [(1.0, 30.0), (1.0, 144.0), (100.0, 30.0), (100.0, 144.0)] {
             let (mut app, streets) = app(&ring(), scale, frames);
             let car = Car::new(profile.clone()).with_route(corners.map(|corner| streets.position(corner)), true);
             let car = app.world_mut().spawn((car, streets.place([2.0, 1.25], 0.0))).id();
-            let mut end_of = |lap| run_until(&mut app, 60.0, |world| world.get::<Car>(car).unwrap().driver().is_some_and(|driver| driver.laps() == lap)).unwrap();
+            let mut end_of = |lap| {
+                run_until(&mut app, 60.0, |world| {
+                    world.get::<Car>(car).unwrap().driver().is_some_and(|driver| driver.laps() == lap)
+                })
+                .unwrap()
+            };
             assert_near(-end_of(1) + end_of(2), expected, 0.05 * expected);
         }
     }
@@ -61,9 +74,13 @@ fn a_car_with_the_users_own_collider_passes_their_obstacle_and_waits_for_their_p
     let car = app.world_mut().spawn((car, Collider::cuboid(42.0, 18.0), streets.place([1.0, 2.25], 0.0))).id();
     app.world_mut().spawn((Collider::cuboid(40.0, 20.0), streets.place([6.0, 2.25], 0.0)));
     let player = app.world_mut().spawn((Player::default(), Collider::ball(8.0), streets.place([12.0, 2.25], 0.0))).id();
-    let is_touching = |world: &World| (metres(world, car) - Vec2::new(60.0, -22.5)).abs().cmplt(Vec2::new(4.0, 2.0)).all();
+    let is_touching =
+        |world: &World| (metres(world, car) - Vec2::new(60.0, -22.5)).abs().cmplt(Vec2::new(4.0, 2.0)).all();
     assert_eq!(run_until(&mut app, 30.0, is_touching), None);
-    assert!((110.0..118.0).contains(&metres(app.world(), car).x) && app.world().get::<Car>(car).unwrap().state() == State::Braking);
+    assert!(
+        (110.0..118.0).contains(&metres(app.world(), car).x)
+            && app.world().get::<Car>(car).unwrap().state() == State::Braking
+    );
     app.world_mut().despawn(player);
     assert!(run_until(&mut app, 30.0, |world| metres(world, car).x > 189.0).is_some());
 }
@@ -72,7 +89,10 @@ fn a_car_with_the_users_own_collider_passes_their_obstacle_and_waits_for_their_p
 fn a_hunter_that_comes_late_finds_the_player_while_other_cars_go() {
     let (mut app, streets) = app(&street(), 8.0, 60.0);
     let early = app.world_mut().spawn((Car::new(Profile::safe()), streets.place([3.0, 2.25], 0.0))).id();
-    let player = app.world_mut().spawn((Player::default(), RigidBody::Dynamic, Collider::ball(4.0), streets.place([11.0, 3.1], 0.0))).id();
+    let player = app
+        .world_mut()
+        .spawn((Player::default(), RigidBody::Dynamic, Collider::ball(4.0), streets.place([11.0, 3.1], 0.0)))
+        .id();
     run_until(&mut app, 2.0, |_| false);
     app.world_mut().despawn(early);
     let hunter = app.world_mut().spawn((Car::new(Profile::murderous()), streets.place([1.0, 2.25], 0.0))).id();
@@ -83,7 +103,12 @@ fn a_hunter_that_comes_late_finds_the_player_while_other_cars_go() {
 fn walkers_gather_round_a_collider_and_come_to_rest() {
     let (mut app, _) = app("", 50.0, 60.0);
     app.world_mut().spawn((Collider::ball(100.0), Transform::default()));
-    let walker = |index: u8| (Walker::new(0.4, 2.0).going_to(Vec2::ZERO), Transform::from_translation((Vec2::from_angle(f32::from(index)) * 500.0).extend(0.0)));
+    let walker = |index: u8| {
+        (
+            Walker::new(0.4, 2.0).going_to(Vec2::ZERO),
+            Transform::from_translation((Vec2::from_angle(f32::from(index)) * 500.0).extend(0.0)),
+        )
+    };
     let walkers: Vec<_> = app.world_mut().spawn_batch((0..60).map(walker)).collect();
     run_until(&mut app, 30.0, |_| false);
     assert!(walkers.iter().all(|&walker| (2.39..5.5).contains(&metres(app.world(), walker).length())));

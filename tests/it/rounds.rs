@@ -81,7 +81,9 @@ fn a_stored_recording_repeats_the_round_or_names_the_step_that_differs() {
     let replay = |sets: &[&str]| {
         let recording = Recording::load(&path).unwrap();
         let level = Level::new(sets.iter().fold(recording.level.clone(), |source, set| source.with(set))).unwrap();
-        Experiment { replay: Some(recording.into()), ..Experiment::new(level, 3, 15.0) }.run(|_| Ok(())).map(|outcome| outcome.state_hash)
+        Experiment { replay: Some(recording.into()), ..Experiment::new(level, 3, 15.0) }
+            .run(|_| Ok(()))
+            .map(|outcome| outcome.state_hash)
     };
     assert_eq!(replay(&[]).unwrap(), format!("{:016x}", timeline.round().state_hash()));
     assert_ne!(replay(&["profiles.reckless.max_speed=7"]).unwrap(), replay(&[]).unwrap());
@@ -93,9 +95,18 @@ fn a_stored_recording_repeats_the_round_or_names_the_step_that_differs() {
 #[test]
 fn retuning_changes_the_cars_where_they_are() {
     let mut round = after(&(ring() + &traffic("safe", 3)), 10.0);
-    let (before, source) = (round.sim().bodies()[0].position(), round.level().source.clone().with("profiles.safe.max_speed=2").with("profiles.safe.length=3"));
+    let (before, source) = (
+        round.sim().bodies()[0].position(),
+        round.level().source.clone().with("profiles.safe.max_speed=2").with("profiles.safe.length=3"),
+    );
     round.step(&Input { keys: None, actions: vec![Action::Retune(Box::new(source))] });
     assert!(round.sim().bodies()[0].position().distance(before) < 0.2);
     advance(&mut round, 3.0);
-    assert!(round.sim().bodies().iter().all(|body| body.chassis.velocity.length() < 2.1 && body.chassis.shape.half.x == 1.5));
+    assert!(
+        round
+            .sim()
+            .bodies()
+            .iter()
+            .all(|body| body.chassis.velocity.length() < 2.1 && body.chassis.shape.half.x == 1.5)
+    );
 }

@@ -12,15 +12,21 @@ fn point(reach: f32) -> impl Strategy<Value = Vec2> {
 }
 
 fn shape() -> impl Strategy<Value = Shape> {
-    (point(8.0), -4.0..4.0f32, 0.2..5.0f32, 0.2..5.0f32, any::<bool>()).prop_map(|(centre, angle, length, width, round)| match round {
-        true => Shape::circle(centre, length),
-        false => Shape::rectangle(centre, Vec2::from_angle(angle), Vec2::new(length, width)),
-    })
+    (point(8.0), -4.0..4.0f32, 0.2..5.0f32, 0.2..5.0f32, any::<bool>()).prop_map(
+        |(centre, angle, length, width, round)| match round {
+            true => Shape::circle(centre, length),
+            false => Shape::rectangle(centre, Vec2::from_angle(angle), Vec2::new(length, width)),
+        },
+    )
 }
 
 /// Mostly small and close, with the odd huge or far-away one.
 fn circles() -> impl Strategy<Value = Vec<Circle>> {
-    let circle = (prop_oneof![20 => point(25.0), 1 => point(1e6)], prop_oneof![20 => 0.3..2.0f32, 1 => 10.0..100.0f32], prop::bool::weighted(0.1));
+    let circle = (
+        prop_oneof![20 => point(25.0), 1 => point(1e6)],
+        prop_oneof![20 => 0.3..2.0f32, 1 => 10.0..100.0f32],
+        prop::bool::weighted(0.1),
+    );
     prop::collection::vec(circle.prop_map(|(position, radius, fixed)| Circle { position, radius, fixed }), 0..300)
 }
 

@@ -15,7 +15,14 @@ pub const DRIVERS: [(&str, f32); 3] = [("safe", 8.0), ("reckless", 10.0), ("murd
 /// Property tests that are quick, and the same every time.
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 20, max_global_rejects: u32::MAX, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        max_global_rejects: u32::MAX,
+        ..Config::default()
+    }
 }
 
 /// A `[map]` table with a wall of buildings round `rows`.
@@ -36,7 +43,11 @@ pub fn street() -> String {
 
 pub fn grid(blocks: usize) -> String {
     let side = 0..blocks * 4 + 1;
-    let row = |row: usize| side.clone().map(|column| if row.is_multiple_of(4) || column.is_multiple_of(4) { '.' } else { '#' }).collect::<String>();
+    let row = |row: usize| {
+        side.clone()
+            .map(|column| if row.is_multiple_of(4) || column.is_multiple_of(4) { '.' } else { '#' })
+            .collect::<String>()
+    };
     map(&side.clone().map(row).collect::<Vec<_>>())
 }
 
@@ -94,7 +105,14 @@ pub fn tracks(text: &str, seconds: f64) -> Vec<Vec<Sample>> {
         tracks.resize(round.sim().inspect_all().count(), Vec::new());
         for (track, body) in tracks.iter_mut().zip(round.sim().inspect_all()) {
             let (shape, velocity) = (body.shape, body.velocity);
-            track.push(Sample { shape, place: shape.centre, velocity, speed: velocity.length(), force: body.force, state: body.state });
+            track.push(Sample {
+                shape,
+                place: shape.centre,
+                velocity,
+                speed: velocity.length(),
+                force: body.force,
+                state: body.state,
+            });
         }
         Ok(())
     };
@@ -131,7 +149,15 @@ pub fn assert_near(found: impl Into<f64>, expected: f64, tolerance: f64) {
 /// It neither turns tighter than its wheels allow, nor slides sideways.
 pub fn assert_car_like(track: &[Sample]) {
     for (before, now) in track.iter().step_by(6).zip(track.iter().step_by(6).skip(1)) {
-        assert!(before.shape.axis.angle_to(now.shape.axis).abs() <= before.place.distance(now.place) / 3.0 + 0.02, "spins at {}", now.place);
-        assert!(now.speed < 2.0 || now.shape.axis.perp_dot(now.velocity).abs() < 0.3 * now.speed, "slides at {}", now.place);
+        assert!(
+            before.shape.axis.angle_to(now.shape.axis).abs() <= before.place.distance(now.place) / 3.0 + 0.02,
+            "spins at {}",
+            now.place
+        );
+        assert!(
+            now.speed < 2.0 || now.shape.axis.perp_dot(now.velocity).abs() < 0.3 * now.speed,
+            "slides at {}",
+            now.place
+        );
     }
 }

@@ -28,7 +28,10 @@ fn assert_all_arrive_untouched(text: &str, seconds: f64) {
 fn safe_traffic_flows_untouched() {
     for (count, longest_stall, least_speed) in [(24, 30.0, 4.0), (60, 60.0, 2.5)] {
         let outcome = measure(&(grid(4) + &traffic("safe", count)), 5, effort().0 * 60.0);
-        assert!(worst(&outcome, Metric::LongestStall) <= longest_stall && worst(&outcome, Metric::MeanSpeed) >= least_speed, "{outcome:?}");
+        assert!(
+            worst(&outcome, Metric::LongestStall) <= longest_stall && worst(&outcome, Metric::MeanSpeed) >= least_speed,
+            "{outcome:?}"
+        );
         assert_eq!(worst(&outcome, Metric::Contacts), 0.0);
     }
 }
@@ -36,14 +39,18 @@ fn safe_traffic_flows_untouched() {
 #[test]
 fn chaos_crashes_and_untangles_itself() {
     let outcome = measure(&(grid(4) + &DRIVERS.map(|driver| traffic(driver.0, 8)).concat()), 5, effort().0 * 60.0);
-    assert!(worst(&outcome, Metric::LongestStall) <= 30.0 && figure(&outcome, "safe", Metric::MeanSpeed) >= 5.0, "{outcome:?}");
+    assert!(
+        worst(&outcome, Metric::LongestStall) <= 30.0 && figure(&outcome, "safe", Metric::MeanSpeed) >= 5.0,
+        "{outcome:?}"
+    );
     assert!(worst(&outcome, Metric::Contacts) > 50.0 && worst(&outcome, Metric::Overlap) < 0.6, "{outcome:?}");
 }
 
 fn crossroads(turn: usize) -> String {
     let starts = [([1.0, 5.25], "east"), ([5.25, 9.0], "north"), ([9.0, 4.75], "west"), ([4.75, 1.0], "south")];
     let exits = [[8.0, 5.25], [5.25, 2.0], [2.0, 4.75], [4.75, 8.0]];
-    let cars = starts.iter().enumerate().map(|(index, &(at, heading))| car("safe", at, heading, &[exits[(index + turn) % 4]]));
+    let cars =
+        starts.iter().enumerate().map(|(index, &(at, heading))| car("safe", at, heading, &[exits[(index + turn) % 4]]));
     map(&[&["####.####"; 4][..], &["........."], &["####.####"; 4]].concat()) + &cars.collect::<String>()
 }
 
@@ -60,7 +67,12 @@ fn paths_that_do_not_cross_go_at_once() {
 #[test]
 fn a_waiting_car_says_whom_it_waits_for() {
     let round = after(&crossroads(0), 6.5);
-    assert!(round.sim().inspect_all().any(|car| car.state == State::Yielding && car.waits_for.is_some_and(|other| other != car.id)));
+    assert!(
+        round
+            .sim()
+            .inspect_all()
+            .any(|car| car.state == State::Yielding && car.waits_for.is_some_and(|other| other != car.id))
+    );
 }
 
 #[test]
@@ -76,7 +88,8 @@ fn the_gap_to_the_car_in_front_grows_with_speed() {
 #[test]
 fn cars_that_meet_exactly_head_on_pass() {
     for (profile, _) in DRIVERS {
-        let cars = car(profile, [4.0, 1.0], "east", &[[11.0, 1.25]]) + &car(profile, [9.0, 1.0], "west", &[[2.0, 0.75]]);
+        let cars =
+            car(profile, [4.0, 1.0], "east", &[[11.0, 1.25]]) + &car(profile, [9.0, 1.0], "west", &[[2.0, 0.75]]);
         assert_all_arrive_untouched(&(map(&[".".repeat(12)]) + &cars), 30.0);
     }
 }
@@ -86,7 +99,10 @@ fn cars_turn_round_in_dead_ends_by_reversing() {
     for (profile, _) in DRIVERS {
         let text = map(&["......."]) + &car(profile, [3.0, 1.25], "east", &[]);
         let (outcome, track) = (measure(&text, 1, 180.0), track(&text, 180.0));
-        assert!(worst(&outcome, Metric::LongestStall) < 25.0 && track.iter().any(|sample| sample.state == State::Reversing), "{profile}");
+        assert!(
+            worst(&outcome, Metric::LongestStall) < 25.0 && track.iter().any(|sample| sample.state == State::Reversing),
+            "{profile}"
+        );
         if profile == "safe" {
             assert_eq!(worst(&outcome, Metric::Contacts), 0.0);
             assert_car_like(&track);
@@ -96,15 +112,22 @@ fn cars_turn_round_in_dead_ends_by_reversing() {
 
 #[test]
 fn a_route_whose_goal_is_the_node_just_behind_a_dead_end_is_finished() {
-    assert_all_arrive_untouched(&(map(&["....."]) + &car("safe", [2.0, 1.25], "east", &[[5.0, 1.0], [4.0, 0.75]])), 60.0);
+    assert_all_arrive_untouched(
+        &(map(&["....."]) + &car("safe", [2.0, 1.25], "east", &[[5.0, 1.0], [4.0, 0.75]])),
+        60.0,
+    );
 }
 
 #[test]
 fn a_goal_inside_the_turning_circle_is_reached_and_held() {
     for (profile, _) in DRIVERS {
         let cars = car(profile, [4.0, 4.0], "east", &[[4.0, 4.3]]);
-        let track = track(&format!("{}{cars}[profiles.{profile}]\nacceptance_radius = 1.5", map(&["......."; 7])), 40.0);
-        assert!(end(&track).place.distance(Vec2::new(40.0, -43.0)) < 1.6 && length(&track[track.len() - 300..]) < 0.01, "{profile}");
+        let track =
+            track(&format!("{}{cars}[profiles.{profile}]\nacceptance_radius = 1.5", map(&["......."; 7])), 40.0);
+        assert!(
+            end(&track).place.distance(Vec2::new(40.0, -43.0)) < 1.6 && length(&track[track.len() - 300..]) < 0.01,
+            "{profile}"
+        );
     }
 }
 
@@ -112,7 +135,10 @@ fn a_goal_inside_the_turning_circle_is_reached_and_held() {
 fn a_queue_passes_a_parked_car_between_oncoming_ones() {
     let queue = [0.0, 1.0, 2.0, 3.0].map(|n| car("safe", [5.0 - n, 1.25], "east", &[[23.0 - n, 1.25]])).concat();
     let oncoming = [0.0, 1.0, 2.0].map(|n| car("safe", [18.0 + 2.0 * n, 0.75], "west", &[[2.0 + n, 0.75]])).concat();
-    assert_all_arrive_untouched(&(map(&[".".repeat(24)]) + &car("safe", [12.0, 1.25], "east", &[[12.0, 1.25]]) + &queue + &oncoming), 90.0);
+    assert_all_arrive_untouched(
+        &(map(&[".".repeat(24)]) + &car("safe", [12.0, 1.25], "east", &[[12.0, 1.25]]) + &queue + &oncoming),
+        90.0,
+    );
 }
 
 #[test]
@@ -125,9 +151,15 @@ fn a_road_that_stays_blocked_is_given_up_for_another() {
 fn every_driver_gets_off_a_wall_and_out_of_a_park() {
     for (profile, _) in DRIVERS {
         for (at, heading) in [([5.0, 2.72], "north"), ([5.0, 0.72], "north"), ([9.0, 4.41], "east")] {
-            let text = map(&[".........", ".###\"###.", "\"\"\"\"\"\"\"\"\"", "\"\"\"\"\"\"\"\"\""]) + &car(profile, at, heading, &[]);
+            let text = map(&[".........", ".###\"###.", "\"\"\"\"\"\"\"\"\"", "\"\"\"\"\"\"\"\"\""])
+                + &car(profile, at, heading, &[]);
             let track = track(&text, 40.0);
-            assert!(track[600..].iter().any(|sample| sample.state == State::Cruising && sample.speed > 7.0 && sample.place.y > -15.0), "{profile} from {at:?}");
+            assert!(
+                track[600..]
+                    .iter()
+                    .any(|sample| sample.state == State::Cruising && sample.speed > 7.0 && sample.place.y > -15.0),
+                "{profile} from {at:?}"
+            );
         }
     }
 }
@@ -135,9 +167,21 @@ fn every_driver_gets_off_a_wall_and_out_of_a_park() {
 #[test]
 fn nothing_tunnels_through_a_wall_at_any_speed_or_rate() {
     for (mode, rate) in [("force", 10), ("force", 240), ("kinematic", 10), ("naive", 10)] {
-        let text = format!("mode = '{mode}'\nrate = {rate}\n{}{}[profiles.reckless]\nmax_speed = 300\nmax_force = 1e7", grid(2), traffic("reckless", 6));
-        let is_outside = |round: &jaywalk::round::Round| round.sim().bodies().iter().all(|body| round.sim().town().ground.tiles.at(body.position()) != Tile::Building);
-        Experiment::new(level(&text), 1, 60.0).run(|round| is_outside(round).then_some(()).ok_or(format!("in a wall in {mode} mode"))).unwrap();
+        let text = format!(
+            "mode = '{mode}'\nrate = {rate}\n{}{}[profiles.reckless]\nmax_speed = 300\nmax_force = 1e7",
+            grid(2),
+            traffic("reckless", 6)
+        );
+        let is_outside = |round: &jaywalk::round::Round| {
+            round
+                .sim()
+                .bodies()
+                .iter()
+                .all(|body| round.sim().town().ground.tiles.at(body.position()) != Tile::Building)
+        };
+        Experiment::new(level(&text), 1, 60.0)
+            .run(|round| is_outside(round).then_some(()).ok_or(format!("in a wall in {mode} mode")))
+            .unwrap();
     }
 }
 
@@ -147,14 +191,28 @@ fn random_town(number: u32) -> String {
     let size = IVec2::new(rng.random_range(9..=18), rng.random_range(8..=14));
     let mut road = vec![size / 2];
     for _ in 0..rng.random_range(10..=20) {
-        let (from, step) = (*road.choose(&mut rng).unwrap(), *[IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].choose(&mut rng).unwrap());
-        let (length, width) = if rng.random_bool(0.02) { (3, 3) } else { (rng.random_range(3..=12), 1 + i32::from(rng.random_bool(0.1))) };
-        let tiles = (1..=length).flat_map(|along| (0..width).map(move |across| from + step * along + step.perp() * across));
+        let (from, step) = (
+            *road.choose(&mut rng).unwrap(),
+            *[IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].choose(&mut rng).unwrap(),
+        );
+        let (length, width) = if rng.random_bool(0.02) {
+            (3, 3)
+        } else {
+            (rng.random_range(3..=12), 1 + i32::from(rng.random_bool(0.1)))
+        };
+        let tiles =
+            (1..=length).flat_map(|along| (0..width).map(move |across| from + step * along + step.perp() * across));
         road.extend(tiles.filter(|tile| tile.cmpge(IVec2::ZERO).all() && tile.cmplt(size).all()));
     }
-    let rows: Vec<String> = (0..size.y).map(|y| (0..size.x).map(|x| if road.contains(&IVec2::new(x, y)) { '.' } else { '#' }).collect()).collect();
-    let (tile_size, rate) = (*[8.0, 10.0, 10.0, 10.0, 12.0, 16.0].choose(&mut rng).unwrap(), *[10, 20, 30, 60, 60, 120, 240].choose(&mut rng).unwrap());
-    let cars = ((rows.concat().matches('.').count() as f32 * rng.random_range(0.01..0.025) * tile_size) as usize).max(3);
+    let rows: Vec<String> = (0..size.y)
+        .map(|y| (0..size.x).map(|x| if road.contains(&IVec2::new(x, y)) { '.' } else { '#' }).collect())
+        .collect();
+    let (tile_size, rate) = (
+        *[8.0, 10.0, 10.0, 10.0, 12.0, 16.0].choose(&mut rng).unwrap(),
+        *[10, 20, 30, 60, 60, 120, 240].choose(&mut rng).unwrap(),
+    );
+    let cars =
+        ((rows.concat().matches('.').count() as f32 * rng.random_range(0.01..0.025) * tile_size) as usize).max(3);
     let traffic = match rng.random_range(0..5) {
         0 | 1 => traffic("safe", cars),
         2 | 3 => DRIVERS.map(|driver| traffic(driver.0, cars / 3)).concat(),
@@ -172,7 +230,7 @@ fn random_town(number: u32) -> String {
 fn no_car_stalls_for_a_minute_in_a_random_town() {
     let stall = |number| (worst(&measure(&random_town(number), 1, 600.0), Metric::LongestStall), number);
     let mut stalls: Vec<_> = (0..effort().1).into_par_iter().map(stall).collect();
-    stalls.iter().for_each(|s| std::fs::write(format!("/tmp/l/r{}.toml", 1000+s.1), random_town(s.1)).unwrap());//TMP
+    stalls.iter().for_each(|s| std::fs::write(format!("/tmp/l/r{}.toml", 1000 + s.1), random_town(s.1)).unwrap()); //TMP
     stalls.sort_by(|a, b| b.0.total_cmp(&a.0));
     println!("longest stalls and their towns: {:.0?}; median {:.0} s", &stalls[..8], stalls[stalls.len() / 2].0);
     assert!(stalls[0].0 < 60.0, "{}", random_town(stalls[0].1));

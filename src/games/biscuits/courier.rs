@@ -85,7 +85,7 @@ impl Courier {
         let van = sim.profile_of(me);
         let style = Profile { max_speed: 0.85 * van.max_speed, acceptance_radius: 4.5, patience: 2.0, ..van.clone() };
         let intent = driver.decide(&me.seen(id), &style, &Deserted(sim.town()), sim.clock(), &mut self.scratch);
-        if driver.signal().state == State::Parked {
+        if driver.state().0 == State::Parked {
             return (self.keys_for(sim, game, me, (0.0, 0.0)), me.chassis.velocity.length() < 0.5);
         }
         let aim = intent.target - me.position();
