@@ -38,7 +38,7 @@ fn main() {
             DefaultPlugins.set(WindowPlugin { primary_window: Some(Window { title, ..default() }), ..default() }),
         )
         .add_systems(Startup, |mut commands: Commands| {
-            drop(commands.spawn((Camera2d, Transform::from_scale(Vec3::splat(1.0 / PIXELS_PER_METRE).with_z(1.0)))))
+            commands.spawn((Camera2d, Transform::from_scale(Vec3::splat(1.0 / PIXELS_PER_METRE).with_z(1.0))));
         })
         .add_systems(Update, step)
         .run();

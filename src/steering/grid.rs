@@ -155,7 +155,7 @@ impl Layer {
 
     /// Calls `visit` with stretches of the columns that between them hold, once each, all circles
     /// that may reach into the box.
-    #[inline]
+    #[inline(always)]
     pub fn runs(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(Range<usize>)) {
         let count = self.members.len();
         if count == 0 {
@@ -164,22 +164,23 @@ impl Layer {
         let (low, high) = (centre - extent - self.largest, centre + extent + self.largest);
         let across = (high * self.cells_per_metre - low * self.cells_per_metre) + 2.0;
         // A box that would wrap round the table onto itself takes in everything.
-        if !across.cmplt(self.table_size).all() {
-            return visit(0..count);
-        }
-        let (left, bottom) = (self.cell(low.x), self.cell(low.y));
-        let (more_columns, more_rows) =
-            (self.cell(high.x).wrapping_sub(left) as u32, self.cell(high.y).wrapping_sub(bottom));
+        let fits = across.cmplt(self.table_size).all();
+        let (left, mut row) = (self.cell(low.x), self.cell(low.y));
+        let columns = (self.cell(high.x).wrapping_sub(left) as u32).wrapping_add(1);
+        let end_row = if fits { self.cell(high.y).wrapping_add(1) } else { row };
         let start = |slot: u32| self.starts[slot as usize] as usize;
-        for row in 0..more_rows + 1 {
-            let first = self.slot(left, bottom.wrapping_add(row));
-            let end = first + more_columns + 1;
-            if end > self.mask + 1 {
-                visit(start(first)..count);
-                visit(0..start(end & self.mask));
-            } else {
-                visit(start(first)..start(end));
-            }
+        let mut left_over = (!fits).then_some(0..count);
+        // With `visit` called in just one place it is inlined, and its sums stay in registers.
+        while row != end_row || left_over.is_some() {
+            visit(left_over.take().unwrap_or_else(|| {
+                let first = self.slot(left, row);
+                row = row.wrapping_add(1);
+                if first + columns <= self.mask + 1 {
+                    return start(first)..start(first + columns);
+                }
+                left_over = Some(0..start((first + columns) & self.mask));
+                start(first)..count
+            }));
         }
     }
 }

@@ -230,7 +230,6 @@ fn random_town(number: u32) -> String {
 fn no_car_stalls_for_a_minute_in_a_random_town() {
     let stall = |number| (worst(&measure(&random_town(number), 1, 600.0), Metric::LongestStall), number);
     let mut stalls: Vec<_> = (0..effort().1).into_par_iter().map(stall).collect();
-    stalls.iter().for_each(|s| std::fs::write(format!("/tmp/l/r{}.toml", 1000 + s.1), random_town(s.1)).unwrap()); //TMP
     stalls.sort_by(|a, b| b.0.total_cmp(&a.0));
     println!("longest stalls and their towns: {:.0?}; median {:.0} s", &stalls[..8], stalls[stalls.len() / 2].0);
     assert!(stalls[0].0 < 60.0, "{}", random_town(stalls[0].1));

@@ -125,7 +125,8 @@ fn title(ui: &mut Ui, session: &mut Session) {
 fn menu(ui: &mut Ui, session: &mut Session) {
     bold(ui, "Paused", 30.0, GOLD);
     ui.label(text(format!("{}, seed {}", session.level().name(), session.seed), 13.0, MUTED));
-    let choices: [(&str, fn(&mut Session)); 5] = [
+    type Choose = fn(&mut Session);
+    let choices: [(&str, Choose); 5] = [
         ("Resume  (Esc)", Session::resume),
         ("Restart  (R)", Session::restart),
         ("Levels  (L)", |session| session.show(Screen::Levels)),
