@@ -6,7 +6,7 @@ const FULL_STOP: f32 = 0.3;
 /// How many times more readily a crowded walker yields sideways than backwards.
 const SLIPPERINESS: f32 = 3.5;
 /// The share of a full step that a crowded walker does not bother to move.
-const FRICTION: f32 = 0.03;
+const FRICTION: f32 = 0.05;
 
 /// How much a walker overlaps the bodies ahead of it, in its own radii.
 ///

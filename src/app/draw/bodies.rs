@@ -119,8 +119,8 @@ fn walkers(canvas: &mut Canvas<'_>, now: Moment<'_>, walkers: &[Walker], instead
             continue;
         }
         let (centre, paint) = (now.place(walker.position, walker.velocity), instead.unwrap_or(group.colour.into()));
-        if group.radius * view.scale < LEAST_DETAILED {
-            canvas.disc(centre, group.radius.max(least), paint);
+        if group.radius * view.scale < 2.0 * LEAST_DETAILED {
+            canvas.disc(centre, (0.9 * group.radius).max(least), paint);
         } else {
             let axis = (walker.target.unwrap_or(centre) - centre).normalize_or(Vec2::X);
             canvas.picture(Art::Walker, &Shape { axis, ..Shape::circle(centre, 1.1 * group.radius) }, paint);

@@ -52,23 +52,27 @@ pub(super) fn below(canvas: &mut Canvas<'_>, now: Moment<'_>) {
                 canvas.icon(Art::Gold, spot, 2.0, Paint::WHITE);
             }
         }
-        Game::Sandbox => {
-            let goals = (0..sim.bodies().len().min(32) as u32)
-                .filter_map(|id| sim.driver(id))
-                .filter_map(|driver| driver.errand().place(driver.places_reached()));
-            let mut first_of_crowd = now
-                .round
-                .level()
-                .setup
-                .crowds
-                .iter()
-                .scan(0, |first, crowd| Some(std::mem::replace(first, *first + crowd.count())));
-            let targets = first_of_crowd.by_ref().filter_map(|index| sim.crowd().walkers().get(index)?.target);
-            for place in goals.filter(|_| tiles.is_open_ground()).chain(targets) {
-                canvas.outline(&Shape::circle(place, canvas.points(11.0)), canvas.points(2.5), Paint::WHITE);
-                canvas.disc(place, canvas.points(3.0), Paint::WHITE);
-            }
-        }
+        Game::Sandbox => {}
+    }
+}
+
+/// Marks where crowds, and cars without roads, are going.
+fn targets(canvas: &mut Canvas<'_>, now: Moment<'_>) {
+    let (sim, tiles) = (now.round.sim(), &now.round.sim().town().ground.tiles);
+    let goals = (0..sim.bodies().len().min(32) as u32)
+        .filter_map(|id| sim.driver(id))
+        .filter_map(|driver| driver.errand().place(driver.places_reached()));
+    let mut first_of_crowd = now
+        .round
+        .level()
+        .setup
+        .crowds
+        .iter()
+        .scan(0, |first, crowd| Some(std::mem::replace(first, *first + crowd.count())));
+    let targets = first_of_crowd.by_ref().filter_map(|index| sim.crowd().walkers().get(index)?.target);
+    for place in goals.filter(|_| tiles.is_open_ground()).chain(targets) {
+        canvas.outline(&Shape::circle(place, canvas.points(11.0)), canvas.points(2.5), Paint::WHITE);
+        canvas.disc(place, canvas.points(3.0), Paint::WHITE);
     }
 }
 
@@ -77,7 +81,7 @@ pub(super) fn above(canvas: &mut Canvas<'_>, now: Moment<'_>) {
     match now.round.game() {
         Game::Biscuits(game) => shops_and_signs(canvas, now, game),
         Game::Slimes(game) => battle(canvas, now, game),
-        Game::Sandbox => {}
+        Game::Sandbox => targets(canvas, now),
     }
 }
 

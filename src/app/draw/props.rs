@@ -43,10 +43,15 @@ fn props(canvas: &Canvas<'_>, now: Moment<'_>) -> Vec<(Prop, Shape)> {
     found
 }
 
+/// The radius of a tree's top. A crowd would be hidden by one much wider than the trunk.
+fn crown(now: Moment<'_>, trunk: &Shape) -> f32 {
+    trunk.half.x * if now.round.sim().crowd().walkers().is_empty() { 2.2 } else { 1.2 }
+}
+
 /// Those that bodies are drawn over.
 pub(super) fn low(canvas: &mut Canvas<'_>, now: Moment<'_>) {
     for (prop, shape) in props(canvas, now) {
-        let shadow = if prop == Prop::Tree { shape.grown(0.9 * shape.half.x) } else { shape };
+        let shadow = if prop == Prop::Tree { Shape::circle(shape.centre, 0.9 * crown(now, &shape)) } else { shape };
         canvas.fill(
             &Shape { centre: shape.centre + SUN * if prop == Prop::Tree { 2.5 } else { 0.7 }, ..shadow },
             Paint::SHADOW.faded(0.8),
@@ -80,8 +85,7 @@ pub(super) fn low(canvas: &mut Canvas<'_>, now: Moment<'_>) {
 pub(super) fn high(canvas: &mut Canvas<'_>, now: Moment<'_>) {
     let player = now.round.sim().player().map(|(_, body)| body.position());
     for (_, trunk) in props(canvas, now).into_iter().filter(|prop| prop.0 == Prop::Tree) {
-        // A crowd would be hidden by a crown much wider than the trunk.
-        let crown = trunk.half.x * if player.is_some() { 2.2 } else { 1.2 };
+        let crown = crown(now, &trunk);
         let cover = player.map_or(1.0, |player| (player.distance(trunk.centre) / crown - 0.5).clamp(0.45, 1.0));
         canvas.icon(
             Art::Tree,

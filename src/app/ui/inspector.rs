@@ -1,7 +1,7 @@
 //! The panel on the left: the picked body, and the overlays' legend.
 
 use bevy_egui::egui::{self, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 use strum::VariantArray;
 
 use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
@@ -76,7 +76,7 @@ fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Readi
     let plot = Plot::new(name)
         .height(84.0)
         .show_axes([false, true])
-        .y_axis_min_width(18.0)
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(8.0..=12.0).min_thickness(18.0)])
         .default_x_bounds(-10.0, 0.0)
         .include_y(0.0)
         .include_y(1.0);
@@ -86,7 +86,7 @@ fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Readi
         .show_x(false)
         .show_y(false)
         .show_grid([false, true])
-        .grid_spacing(14.0..=60.0)
+        .grid_spacing(10.0..=40.0)
         .show(ui, |plot| {
             for (pane, paint) in session.panes.iter().zip(RUN_PAINTS) {
                 let now = pane.round().sim().time();

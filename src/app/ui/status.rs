@@ -125,6 +125,10 @@ fn two_runs(ui: &Ui, session: &Session) {
     let stage = session.stage;
     if session.comparison.is_some_and(|comparison| comparison.layout == Layout::Split) {
         ui.painter().vline(stage.center().x, stage.y_range(), Stroke::new(4.0, INK));
+        for (index, view) in session.views().into_iter().enumerate() {
+            let name = |ui: &mut Ui| bold(ui, session.pane_name(index), 18.0, colour(RUN_PAINTS[index]));
+            plate(ui, &format!("run {index}"), view.rect, Align2::CENTER_BOTTOM, vec2(0.0, 170.0), name);
+        }
     }
     let figures: Vec<_> = session.panes.iter().filter_map(|pane| Some(pane.meter.as_ref()?.figures())).collect();
     let [first, second] = &figures[..] else { return };

@@ -110,7 +110,7 @@ pub fn tally(ui: &mut Ui, art: Art, filled: u32, slots: u32) {
             ui.add(picture(ui, art, [255; 3], 28.0).tint(if slot < filled {
                 Color32::WHITE
             } else {
-                Color32::from_white_alpha(38)
+                Color32::from_white_alpha(84)
             }));
         }
     });

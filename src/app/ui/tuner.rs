@@ -181,7 +181,7 @@ fn row(ui: &mut Ui, session: &mut Session, path: &str, key: &Key, mut value: Val
     let was = saved.map_or(String::new(), |saved| format!("\nSaved: {saved}"));
     name_cell(ui, session, path, key.name).on_hover_text(format!("{}{}{was}", key.help, range.unwrap_or_default()));
     let before = value.clone();
-    ui.horizontal(|ui| control(ui, path, key, &mut value));
+    ui.horizontal(|ui| control(ui, path, key, &mut value, saved));
     if value != before {
         // JSON's numbers, strings and lists are TOML's too.
         session.tune(path, (Some(&value) != saved).then(|| value.to_string()));
@@ -189,7 +189,7 @@ fn row(ui: &mut Ui, session: &mut Session, path: &str, key: &Key, mut value: Val
     reset_cell(ui, session, path);
 }
 
-fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value) {
+fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<&Value>) {
     match (key.kind, &mut *value) {
         (_, Value::Bool(flag)) => drop(ui.checkbox(flag, "")),
         (Kind::Choice(words), Value::String(chosen)) => {
@@ -209,20 +209,18 @@ fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value) {
             drop(ui.vertical(|ui| places.iter_mut().for_each(|place| drop(ui.horizontal(|ui| pair(ui, place))))))
         }
         (kind, Value::Number(number)) => {
-            let (mut number, range) = (number.as_f64().unwrap_or_default(), key.range.clone());
-            // Ranges reach far beyond everyday values, which a straight scale would squeeze into a few points.
-            let is_wide = *range.end() > 400.0 || *range.start() > 0.0 && range.end() / range.start() > 50.0;
-            let slider = egui::Slider::new(&mut number, range)
-                .logarithmic(is_wide)
-                .smallest_positive(0.1)
-                .clamping(egui::SliderClamping::Edits);
+            let (mut number, (low, high)) = (number.as_f64().unwrap_or_default(), key.range.clone().into_inner());
+            // Ranges reach far beyond everyday values, so the slider spans three times the saved one. More can be typed.
+            let usual = saved.and_then(Value::as_f64).filter(|&saved| saved > 0.0).map_or(10.0, |saved| 3.0 * saved);
+            let slider =
+                egui::Slider::new(&mut number, low..=usual.clamp(low, high)).clamping(egui::SliderClamping::Never);
             let slider = if kind == Kind::Whole { slider.step_by(1.0) } else { slider };
             if ui.add(slider.custom_formatter(|number, _| number.to_string())).changed() {
                 let tidy: f64 = format!("{number:.4e}").parse().unwrap_or(number);
                 *value = if kind == Kind::Whole {
-                    json!(number as u64)
+                    json!(number.clamp(low, high) as u64)
                 } else {
-                    json!(tidy.clamp(*key.range.start(), *key.range.end()))
+                    json!(tidy.clamp(low, high))
                 };
             }
             ui.label(text(key.unit, 11.0, MUTED));
