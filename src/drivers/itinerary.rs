@@ -146,7 +146,7 @@ impl Itinerary {
 
     /// Whether a link was found blocked, or leads further into a dead end that has a way out.
     pub fn is_unwelcome(&self, town: &Town, tile: IVec2, step: IVec2) -> bool {
-        self.shuns(tile, step) || town.nodes.is_dead_end(tile, step) && !town.nodes.is_dead_end(tile + step, -step)
+        self.shuns(tile, step) || town.nodes.leads_inwards(tile, step)
     }
 
     fn shuns(&self, tile: IVec2, step: IVec2) -> bool {

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use rand::RngExt;
 
 use super::{
-    Driver, Intent, Profile, Sort, State,
+    Driver, Intent, Profile, Seen, Sort, State,
     arcs::{Arc, free_on_arc, is_inside_turn, plan_arcs},
     driver::{Scene, Task},
     pace::Limit,
@@ -64,6 +64,10 @@ fn off_course(shape: &Shape, direction: Vec2, radius: f32) -> f32 {
     (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius
 }
 
+fn gear_changes(arcs: &[Arc]) -> usize {
+    arcs.windows(2).filter(|pair| pair[0].length * pair[1].length < 0.0).count()
+}
+
 impl Driver {
     /// Starts to turn until the car can drive off towards `place`.
     pub(super) fn turn_towards(&mut self, scene: &mut Scene<'_>, place: Vec2) {
@@ -118,7 +122,14 @@ impl Driver {
         scene.look_around(3.0 * radius);
         // What is driving by will be gone by the time that it matters.
         scene.near.retain(|other| other.velocity.length_squared() < 9.0);
-        match plan_arcs(&scene.me.shape, radius, scene.near, |shape| remaining(self, shape)) {
+        let plan = |near: &[Seen]| plan_arcs(&scene.me.shape, radius, near, |shape| remaining(self, shape));
+        let mut arcs = plan(scene.near);
+        if gear_changes(&arcs) > 3 {
+            // Waiting for a car to move is quicker than a long shuffle to get round it.
+            let fixed: Vec<_> = scene.near.iter().copied().filter(|other| other.sort == Sort::Fixed).collect();
+            arcs = Some(plan(&fixed)).filter(|direct| gear_changes(direct) + 2 < gear_changes(&arcs)).unwrap_or(arcs);
+        }
+        match arcs {
             arcs if arcs.is_empty() => self.get_clear(scene),
             arcs => self.begin(scene, arcs, 0.0),
         }

@@ -172,7 +172,7 @@ impl Driver {
             return self.get_clear(scene);
         };
         let (from, step, nodes) = (self.lane.stops[next - 1].tile, self.lane.step_into(next), &scene.town.nodes);
-        let (leads_in, leads_out) = (nodes.is_dead_end(from, step), nodes.is_dead_end(from + step, -step));
+        let (leads_in, leads_out) = (nodes.leads_inwards(from, step), nodes.leads_inwards(from + step, -step));
         // In a dead end the only way out of a jam is outwards.
         let gives_up = match (leads_in, leads_out) {
             (false, true) => false,

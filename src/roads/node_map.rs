@@ -209,6 +209,12 @@ impl NodeMap {
         false
     }
 
+    /// Whether that link leads further into a dead end, while the other way leads out of it.
+    pub fn leads_inwards(&self, tile: IVec2, step: IVec2) -> bool {
+        let is_last = || self.is_last_stretch(tile, step) && !self.is_last_stretch(tile + step, -step);
+        self.is_dead_end(tile, step) && (!self.is_dead_end(tile + step, -step) || is_last())
+    }
+
     /// Whether `tile` has a node with any link.
     #[inline]
     pub fn is_linked(&self, tile: IVec2) -> bool {
