@@ -77,7 +77,7 @@ settings! {
         /// The gap that it leaves in a standing queue.
         standing_gap: f32 = 1.8, "m", 0.5..=20.0;
         /// How long it waits at a blocked road before it tries another way.
-        patience: f32 = 5.0, "s", 1.0..=600.0;
+        patience: f32 = 6.0, "s", 1.0..=600.0;
         /// How far ahead of a moving player a hunter aims.
         hunt_lead: f32 = 0.8, "s", 0.0..=5.0;
         /// How long a hunter chases and searches before it gives up.
