@@ -13,6 +13,8 @@ pub const MUTED: Color32 = Color32::from_rgb(0xae, 0xb4, 0xcc);
 pub const GOLD: Color32 = Color32::from_rgb(0xff, 0xc8, 0x57);
 pub const RED: Color32 = Color32::from_rgb(0xff, 0x62, 0x6e);
 
+const FIGURE_SIZE: f32 = 27.0;
+
 pub fn colour(Paint([red, green, blue, opacity]): Paint) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
 }
@@ -43,6 +45,8 @@ pub fn apply(ui: &mut Ui) {
     style.spacing.button_padding = vec2(7.0, 3.0);
     ui.ctx().all_styles_mut(|old| *old = style.clone());
     ui.set_style(style);
+    // A glyph is missing in the frame in which it is first used, which would make the clock flicker.
+    ui.painter().layout_no_wrap("0 1 2 3 4 5 6 7 8 9:×".repeat(4), FontId::proportional(FIGURE_SIZE), CREAM);
 }
 
 pub fn text(text: impl Into<String>, size: f32, colour: Color32) -> RichText {
@@ -71,7 +75,7 @@ pub fn figure(ui: &mut Ui, caption: &str, value: impl AsRef<str>, colour: Color3
         ui.set_min_width(width);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.label(text(caption.to_uppercase(), 11.0, MUTED));
-        bold(ui, value, 27.0, colour);
+        bold(ui, value, FIGURE_SIZE, colour);
     });
 }
 
