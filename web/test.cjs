@@ -46,7 +46,6 @@ server.listen(0, "127.0.0.1", async () => {
   };
 
   await open('level="slimes" init-seed="4711" init-intro="false"');
-  await shot("loading");
   await started();
   assert.deepEqual(await frame.locator("canvas").boundingBox(), { x: 0, y: 0, width: 880, height: 500 }, "it fits its box");
   const homeButton = { x: 545, y: 460, width: 80, height: 16 };
@@ -58,6 +57,8 @@ server.listen(0, "127.0.0.1", async () => {
   await page.touchscreen.tap(200, 430);
   await page.waitForTimeout(2500);
   await shot("slimes");
+  // A flat patch makes a tiny PNG, which is what the castle would be if the art had not reached the GPU.
+  assert((await shot("patch", { x: 410, y: 190, width: 60, height: 60 })).length > 1500, "the art is drawn");
 
   await open('level="levels/tiled.toml"');
   await started();

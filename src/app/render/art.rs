@@ -93,10 +93,13 @@ pub(super) fn texture_array() -> Image {
             .collect::<Vec<_>>()
             .concat()
     };
-    let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 2 * SOURCES.len() as u32 };
+    // One layer is spare, because WebGL takes square layers that come in sixes for cube maps.
+    let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 2 * SOURCES.len() as u32 + 1 };
     let mut image =
         Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8Unorm, RenderAssetUsages::RENDER_WORLD);
-    image.data = Some(SOURCES.par_iter().map(layers).collect::<Vec<_>>().concat());
+    let mut pairs: Vec<_> = SOURCES.par_iter().map(layers).collect();
+    pairs.push(vec![0; pairs[0].len() / 2]);
+    image.data = Some(pairs.concat());
     image.texture_descriptor.mip_level_count = levels;
     image.sampler = ImageSampler::linear();
     image
