@@ -46,7 +46,7 @@ pub fn apply(ui: &mut Ui) {
     ui.ctx().all_styles_mut(|old| *old = style.clone());
     ui.set_style(style);
     // A glyph is missing in the frame in which it is first used, which would make the clock flicker.
-    ui.painter().layout_no_wrap("0 1 2 3 4 5 6 7 8 9:×".repeat(4), FontId::proportional(FIGURE_SIZE), CREAM);
+    let _ = ui.painter().layout_no_wrap("0 1 2 3 4 5 6 7 8 9:×".repeat(4), FontId::proportional(FIGURE_SIZE), CREAM);
 }
 
 pub fn text(text: impl Into<String>, size: f32, colour: Color32) -> RichText {
