@@ -15,7 +15,7 @@ fn orbit(agent: &Agent, centre: Vec2, radius: f32) -> Vec2 {
 
 fn main() {
     let (engine, dt) = (Engine { mass: 30.0, max_force: 400.0, response_time: 0.3 }, 1.0 / 60.0);
-    let (flock, bull) = (Vec2::ZERO, Vec2::new(-9.0, 0.0));
+    let (flock, bull) = (Vec2::ZERO, Vec2::new(-7.0, 0.0));
     let mut dog = Agent::at(Vec2::new(20.0, 0.0), 5.0);
 
     for step in 1..=900 {
