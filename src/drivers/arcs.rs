@@ -29,9 +29,7 @@ impl Arc {
     /// Where it takes `shape`.
     #[inline]
     pub fn end(self, shape: &Shape) -> Shape {
-        let half_turn = Vec2::from_angle(self.lock * self.length / 2.0);
-        let chord = half_turn.rotate(shape.axis);
-        Shape { centre: shape.centre + chord * self.length, axis: half_turn.rotate(chord), ..*shape }
+        shape.after_arc(Vec2::from_angle(self.lock * self.length / 2.0), self.length)
     }
 }
 
@@ -97,8 +95,7 @@ pub(super) fn free_on_arc<'a>(me: &Shape, arc: Arc, near: &'a [Seen]) -> (f32, O
         }
         let (mut ghost, mut gone) = (*me, 0.0);
         while gone < nearest.0 {
-            let chord = half_turn.rotate(ghost.axis);
-            (ghost.centre, ghost.axis) = (ghost.centre + chord * step, half_turn.rotate(chord));
+            ghost = ghost.after_arc(half_turn, step);
             if hazard.stops(&ghost, step.signum(), gone) {
                 nearest = (gone, Some(other));
             }

@@ -16,12 +16,14 @@ use super::{
     way::{Course, Detour, Way},
 };
 use crate::{
-    roads::{Lane, Town},
+    roads::{Lane, Piece, Town},
     steering::Sway,
 };
 
 /// Seconds between thoughts, while the player is not in sight.
 pub(super) const THINK_EVERY: f32 = 0.1;
+/// The longest step, in seconds, for which a thought may wait to take effect.
+const SHORT_STEP: f32 = 1.0 / 45.0;
 
 /// What a driver's hands are busy with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,24 +86,17 @@ impl Scene<'_> {
     }
 }
 
-/// A straight piece of lane with no detour on it, kept so that most steps need not look at the lane.
-#[derive(Clone, Copy, Debug, Default)]
-struct Straight {
-    /// Where the lane would begin if it were all this straight.
-    origin: Vec2,
-    direction: Vec2,
-    /// How far along the car can be with its aim still on the piece.
-    until: f32,
-}
-
 /// The mind of one car.
 #[derive(Clone, Debug)]
 // In this order, so that what every step needs shares a few cache lines.
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Driver {
     pub(super) task: Task,
-    straight: Option<Straight>,
+    /// The pieces of lane under the car and under its aim, so that most steps need not look at the lane.
+    beneath: Piece,
+    aimed_at: Piece,
     state: State,
+    is_thought_due: bool,
     waits_for: Option<u32>,
     /// Where the car is, in metres along the lane.
     pub(super) along: f32,
@@ -115,8 +110,8 @@ pub struct Driver {
     pub(super) intent: Intent,
     since_thought: f32,
     until_thought: Option<u32>,
-    pub(super) lane: Lane,
     pub(super) detour: Option<Detour>,
+    pub(super) lane: Lane,
     pub(super) manoeuvre: Manoeuvre,
     pub(super) signal: Signal,
     pub(super) itinerary: Itinerary,
@@ -141,13 +136,22 @@ pub struct Plan {
     pub stop: Option<Vec2>,
 }
 
+/// The player, if this driver cares about them and sees them.
+#[inline(always)]
+fn player_in_sight<'a>(me: &Seen, profile: &Profile, world: &'a dyn Surroundings) -> Option<&'a Seen> {
+    let cares = (profile.hunts_player || profile.brakes_for_player) && !me.is_player;
+    world.player().filter(|player| cares && sees(&me.shape, profile, player.shape.centre, world))
+}
+
 impl Driver {
     /// A driver whose random choices follow from `seed` and `id`.
     pub fn new(seed: u64, id: u32, errand: Errand) -> Self {
         let mut whims = random_stream(seed, "whims", id);
         Self {
             task: Task::Roam(Vec2::ZERO),
-            straight: None,
+            beneath: Piece::default(),
+            aimed_at: Piece::default(),
+            is_thought_due: false,
             state: State::Cruising,
             waits_for: None,
             lane: Lane::default(),
@@ -182,37 +186,74 @@ impl Driver {
         clock: Clock,
         scratch: &mut Scratch,
     ) -> Intent {
-        let cares = (profile.hunts_player || profile.brakes_for_player) && !me.is_player;
-        let player = world.player().filter(|player| cares && sees(&me.shape, profile, player.shape.centre, world));
-        self.since_thought += clock.dt;
-        let on_straight = self.straight.map(|piece| (piece, (me.shape.centre - piece.origin).dot(piece.direction)));
-        match on_straight.filter(|(piece, along)| *along < piece.until) {
-            Some((_, along)) => self.along = along,
-            None if self.lane.stops.is_empty() => {}
-            None => (self.straight, self.along) = (None, self.lane.locate(me.shape.centre, self.along).0),
-        }
-        let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
-        let (is_due, until_thought) = match self.until_thought {
-            // Cars take turns to think, so that every step costs about the same.
-            None => (true, me.id % period()),
-            Some(0) => (true, period() - 1),
-            Some(steps) => (false, steps - 1),
-        };
-        self.until_thought = Some(until_thought);
-        if is_due || player.is_some() {
-            let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
-            let Scratch { near, way } = scratch;
-            let chastened = self.chastened(profile, world.town());
-            let profile = chastened.as_ref().unwrap_or(profile);
-            (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
-            self.think(&mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, near, way }, player);
-            (self.straight, self.waits_for) = (self.straight_ahead(), self.signal.waits_for);
-        }
-        self.steer(me, profile, clock.dt);
-        if self.has_news() {
-            (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
+        self.react(me, profile, world, clock, scratch);
+        if self.is_thought_due {
+            self.reflect(me, profile, world, clock, scratch);
         }
         self.intent
+    }
+
+    /// The half of [`decide`](Self::decide) that cannot wait: it steers, and thinks only if the
+    /// player is in sight. Says whether the other half, [`reflect`](Self::reflect), is due.
+    #[inline(always)]
+    pub(crate) fn react(
+        &mut self,
+        me: &Seen,
+        profile: &Profile,
+        world: &dyn Surroundings,
+        clock: Clock,
+        scratch: &mut Scratch,
+    ) -> bool {
+        self.since_thought += clock.dt;
+        match self.beneath.locate(me.shape.centre) {
+            Some(along) => self.along = along,
+            None if self.lane.stops.is_empty() => {}
+            None => {
+                self.along = self.lane.locate(me.shape.centre, self.along).0;
+                self.beneath = self.lane.piece(self.along);
+            }
+        }
+        let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
+        let (is_due, cannot_wait, until_thought) = match self.until_thought {
+            // Cars take turns to think, so that every step costs about the same.
+            None => (true, true, me.id % period()),
+            Some(0) => (true, clock.dt > SHORT_STEP, period() - 1),
+            Some(steps) => (false, false, steps - 1),
+        };
+        (self.is_thought_due, self.until_thought) = (is_due, Some(until_thought));
+        self.weave.0 += self.weave.1 * clock.dt;
+        if cannot_wait || player_in_sight(me, profile, world).is_some() {
+            self.reflect(me, profile, world, clock, scratch);
+        } else {
+            self.steer(me, profile, clock.dt);
+        }
+        self.is_thought_due
+    }
+
+    /// Looks round and thinks. The sandbox does this while Rapier moves the cars, so that what
+    /// comes of it is acted on in the next step.
+    pub(crate) fn reflect(
+        &mut self,
+        me: &Seen,
+        profile: &Profile,
+        world: &dyn Surroundings,
+        clock: Clock,
+        Scratch { near, way }: &mut Scratch,
+    ) {
+        let (town, player) = (world.town(), player_in_sight(me, profile, world));
+        let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
+        let chastened = self.chastened(profile, town);
+        (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
+        let mood = chastened.as_ref().unwrap_or(profile);
+        self.think(&mut Scene { me, profile: mood, world, town, clock, elapsed, speed, near, way }, player);
+        // The lane may have been laid anew.
+        (self.beneath, self.aimed_at) = Default::default();
+        if !self.lane.stops.is_empty() {
+            self.beneath = self.lane.piece(self.along);
+        }
+        (self.is_thought_due, self.waits_for) = (false, self.signal.waits_for);
+        self.steer(me, profile, clock.dt);
+        (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
     }
 
     fn think(&mut self, scene: &mut Scene<'_>, player: Option<&Seen>) {
@@ -241,22 +282,16 @@ impl Driver {
         }
     }
 
-    fn straight_ahead(&self) -> Option<Straight> {
-        let (place, direction) =
-            (self.task == Task::Cruise && self.detour.is_none()).then(|| self.lane.at(self.along))?;
-        let until = self.lane.next_bend(self.along) - self.aim_ahead;
-        (self.along < until).then_some(Straight { origin: place - direction * self.along, direction, until })
-    }
-
     /// Carries on with the last thought.
     #[inline]
     fn steer(&mut self, me: &Seen, profile: &Profile, dt: f32) {
         let (target, along) = match self.task {
             Task::Cruise => {
-                self.weave.0 += self.weave.1 * dt;
-                let aim = Vec2::new(self.along + self.aim_ahead, self.weave.0);
-                let on_straight = self.straight.map(|piece| piece.origin + piece.direction.rotate(aim));
-                (on_straight.unwrap_or_else(|| self.course().place(aim.x, aim.y)), self.along)
+                let aim = self.along + self.aim_ahead;
+                if !self.aimed_at.holds(aim) {
+                    self.aimed_at = self.lane.piece(aim);
+                }
+                (self.aimed_at.place(aim, self.course().offset_at(aim) + self.weave.0), self.along)
             }
             // Off the lane, distances are counted up to the target.
             Task::Roam(target) => (target, -target.distance(me.shape.centre)),
@@ -286,7 +321,7 @@ impl Driver {
     /// Forgets its lane, so that the next thought looks for one from where the car then is.
     pub fn leave_lane(&mut self) {
         self.itinerary.cut(&mut self.lane, 0);
-        (self.straight, self.detour, self.claim) = (None, None, Claim::default());
+        (self.beneath, self.detour, self.claim) = Default::default();
         if self.task == Task::Cruise {
             self.task = Task::Roam(self.intent.target);
             self.pace.limit = None;

@@ -197,7 +197,7 @@ impl Driver {
     fn take_another_exit(&mut self, scene: &mut Scene<'_>) -> bool {
         let (stops, tile_size) = (&self.lane.stops, scene.town.ground.tiles.tile_size());
         let is_choice = |stop: &crate::roads::Stop| {
-            (self.along..self.along + 1.5 * tile_size).contains(&stop.middle) && scene.town.nodes.is_junction(stop.tile)
+            (self.along..self.along + 1.5 * tile_size).contains(&stop.middle) && stop.is_junction
         };
         let Some(junction) = stops.iter().position(is_choice).filter(|&at| at > 0 && at + 1 < stops.len()) else {
             return false;

@@ -71,14 +71,15 @@ impl Claim {
 }
 
 impl Zone {
+    #[inline(always)]
     fn at(stop: &Stop, scene: &Scene<'_>) -> Option<Self> {
         let (wide, turns_back) = (matches!(stop.turn, Turn::Corner { wide: true, .. }), stop.turn == Turn::Back);
-        let (half_length, bend) = (scene.profile.length / 2.0, stop.bend());
-        (wide || turns_back || scene.town.nodes.is_junction(stop.tile)).then(|| Self {
+        let half_length = scene.profile.length / 2.0;
+        (wide || turns_back || stop.is_junction).then(|| Self {
             // Turning round takes more room than the turn itself.
-            from: (stop.enter - half_length - SETBACK).min(bend.start)
+            from: (stop.enter - half_length - SETBACK).min(stop.bend().start)
                 - if turns_back { 2.0 * half_length } else { 0.0 },
-            to: if turns_back { stop.middle } else { (stop.leave + half_length).max(bend.end) },
+            to: if turns_back { stop.middle } else { (stop.leave + half_length).max(stop.bend().end) },
             bends: stop.turn != Turn::Straight,
             off_lane: wide || turns_back,
             turns_back,
@@ -147,7 +148,11 @@ impl Driver {
         let swing = if zone.bends { profile.length.powi(2) / (8.0 * profile.corner_radius()) } else { 0.0 };
         // A car that turns round takes both lanes.
         let aside = if zone.turns_back { scene.town.lane_offset() } else { 0.0 };
-        let place = |share: f32| self.course().place(from + (to - from) * share, aside * share);
+        let (course, mut piece_at) = (self.course(), self.lane.walk(from));
+        let place = |share: f32| {
+            let along = from + (to - from) * share;
+            piece_at(along).place(along, course.offset_at(along) + aside * share)
+        };
         let half_width = profile.width / 2.0 + swing.max(SIDE_MARGIN) + 0.1 + aside / 2.0;
         Stretch::along(place, half_width, zone.off_lane, zone.turns_back)
     }

@@ -19,7 +19,8 @@ pub(super) struct Stretch {
 
 impl Stretch {
     /// The road within `half_width` of the line that `place` gives for shares from 0 to 1.
-    pub fn along(place: impl Fn(f32) -> Vec2, half_width: f32, off_lane: bool, exclusive: bool) -> Self {
+    #[inline]
+    pub fn along(mut place: impl FnMut(f32) -> Vec2, half_width: f32, off_lane: bool, exclusive: bool) -> Self {
         let centres: [_; DISCS] = std::array::from_fn(|disc| place(disc as f32 / (DISCS - 1) as f32));
         // Wide enough that nothing slips between two discs.
         let radius = (half_width * half_width + centres[0].distance_squared(centres[1]) / 8.0).sqrt();

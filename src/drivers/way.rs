@@ -77,13 +77,17 @@ impl Way {
     /// Traces `course` over `span` for a car that is `error` metres left of it and closing in.
     pub fn trace(&mut self, course: Course<'_>, span: std::ops::Range<f32>, error: f32) {
         let rejoined = span.start + 6.0 + 2.0 * error.abs();
-        let place = |along: f32| course.place(along, error * ((rejoined - along) / (rejoined - span.start)).max(0.0));
-        let (mut along, mut from) = (span.start, place(span.start));
+        let (closing, mut piece_at) = (error / (rejoined - span.start), course.lane.walk(span.start));
+        let mut place = |along: f32| {
+            let piece = piece_at(along);
+            (piece.place(along, course.offset_at(along) + closing * (rejoined - along).max(0.0)), piece.until)
+        };
+        let (mut along, (mut from, mut next_bend)) = (span.start, place(span.start));
         let shortest = 1.0f32.max((span.end - span.start) / 200.0);
         self.legs.clear();
         (self.low, self.high) = (from, from);
         while along < span.end && self.legs.len() < 256 {
-            let mut next = course.lane.next_bend(along).min(span.end);
+            let mut next = next_bend.min(span.end);
             if along < rejoined && error.abs() > 0.25 {
                 next = next.min(rejoined);
             }
@@ -92,7 +96,8 @@ impl Way {
                 next = next.min(start.max(along + 2.0).min(end));
             }
             next = next.max(along + shortest);
-            let to = place(next);
+            let to;
+            (to, next_bend) = place(next);
             let (direction, length) = (to - from).normalize_and_length();
             self.legs.push(Leg { from, direction, length, along, stretch: (next - along) / length.max(0.01) });
             (self.low, self.high) = (self.low.min(to), self.high.max(to));

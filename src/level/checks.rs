@@ -11,7 +11,7 @@ use crate::{
     keys::{MAX_PLACE, Node, Report, Span, Value, did_you_mean},
     map::{Ground, Tile, TileMap},
     motion::{Mode, hold_off_solids},
-    sim::{CarSetup, CrowdSetup, PERSON_RADIUS, Setup, lane_slots},
+    sim::{CarSetup, CrowdSetup, PERSON_RADIUS, Setup, first_lane_slots},
     steering::Shape,
 };
 
@@ -182,7 +182,8 @@ impl Checker<'_> {
     }
 
     fn room_for_traffic(&mut self, tables: &[&Node]) {
-        let room: usize = lane_slots(self.setup).iter().map(Vec::len).sum();
+        let in_all = self.setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
+        let room: usize = first_lane_slots(self.setup, in_all).iter().map(Vec::len).sum();
         let mut wanted = 0;
         for (traffic, table) in self.setup.traffic.iter().zip(tables) {
             wanted += traffic.count as usize;

@@ -13,13 +13,8 @@ use crate::{
 #[inline]
 pub fn roll(shape: &Shape, intent: &Intent, mode: Mode, dt: f32) -> Shape {
     if let Some(lock) = intent.lock {
-        let half_turn = Vec2::from_angle(lock * intent.speed * dt / 2.0);
-        let chord = half_turn.rotate(shape.axis);
-        return Shape {
-            centre: shape.centre + chord * intent.speed * dt,
-            axis: half_turn.rotate(chord).normalize(),
-            ..*shape
-        };
+        let rolled = shape.after_arc(Vec2::from_angle(lock * intent.speed * dt / 2.0), intent.speed * dt);
+        return Shape { axis: rolled.axis.normalize(), ..rolled };
     }
     let (mut centre, options) = (shape.centre, WalkOptions { speed: intent.speed, ..WalkOptions::default() });
     let step = if mode == Mode::Naive { steer_naively } else { steer_towards };

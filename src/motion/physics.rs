@@ -12,6 +12,9 @@ use crate::{
 /// The friction of cars and walls. It is low, so that cars glance off walls and each other rather than sticking.
 pub const FRICTION: f32 = 0.15;
 
+/// The share of its unit of length by which Rapier pads the boxes of its broad phase.
+const MARGIN_PER_UNIT: f32 = 0.04;
+
 /// What a body is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
@@ -50,8 +53,25 @@ impl Clone for Physics {
 impl Physics {
     /// A world without gravity that holds the walls and obstacles of `ground`.
     pub fn new(ground: &Ground) -> Self {
+        Self::with_margin(ground, 0.0)
+    }
+
+    /// The same, with bodies that can move `margin` metres before Rapier looks again for what they may touch.
+    pub(crate) fn with_margin(ground: &Ground, margin: f32) -> Self {
         let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
-        world.integration_parameters.num_solver_iterations = 2;
+        // The margin can be set only through the unit of length, so all else that scales with that is scaled back.
+        let unit = (margin / MARGIN_PER_UNIT).max(1.0);
+        let usual = IntegrationParameters::default();
+        world.integration_parameters = IntegrationParameters {
+            num_solver_iterations: 2,
+            length_unit: unit,
+            normalized_allowed_linear_error: usual.allowed_linear_error() / unit,
+            normalized_max_corrective_velocity: usual.max_corrective_velocity() / unit,
+            normalized_prediction_distance: usual.prediction_distance() / unit,
+            normalized_max_linear_velocity: usual.max_linear_velocity() / unit,
+            normalized_contact_recycle_distance: usual.contact_recycle_distance() / unit,
+            ..usual
+        };
         for solid in ground.solids() {
             world.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
         }
@@ -72,7 +92,9 @@ impl Physics {
             .friction(if shape.round { 0.0 } else { FRICTION })
             .restitution(bounce)
             .restitution_combine_rule(CoefficientCombineRule::Max);
-        self.world.insert(body.pose(pose_of(&shape)), collider).0
+        let mut body = body.pose(pose_of(&shape)).build();
+        body.activation_mut().normalized_linear_threshold /= self.world.integration_parameters.length_unit;
+        self.world.insert(body, collider).0
     }
 
     /// How many colliders it holds, walls included.

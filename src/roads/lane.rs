@@ -49,6 +49,8 @@ pub struct Stop {
     pub tile: IVec2,
     /// What happens there.
     pub turn: Turn,
+    /// Whether paths can cross there.
+    pub is_junction: bool,
     /// Where the lane enters the tile.
     pub enter: f32,
     /// Where it passes the node.
@@ -75,12 +77,46 @@ struct Point {
     along: f32,
 }
 
+/// A straight piece of a lane. The first and the last run on without end.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Piece {
+    /// Where the lane would begin if it were all this straight.
+    origin: Vec2,
+    /// A unit vector.
+    pub direction: Vec2,
+    /// Metres along the lane at which it starts.
+    pub from: f32,
+    /// And at which it ends.
+    pub until: f32,
+}
+
+impl Piece {
+    /// Whether the place `along` metres from the start of the lane is on it.
+    #[inline]
+    pub fn holds(&self, along: f32) -> bool {
+        (self.from..self.until).contains(&along)
+    }
+
+    /// The place `along` metres from the start of the lane, and `aside` metres to its left.
+    #[inline]
+    pub fn place(&self, along: f32, aside: f32) -> Vec2 {
+        self.origin + self.direction.rotate(Vec2::new(along, aside))
+    }
+
+    /// How far `place` is along the lane, if it is beside this piece.
+    #[inline]
+    pub fn locate(&self, place: Vec2) -> Option<f32> {
+        Some((place - self.origin).dot(self.direction)).filter(|&along| self.holds(along))
+    }
+}
+
 /// The nodes just behind and well ahead of a car, and the line through them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lane {
     /// At least two once it is in use. Call [`lay`](Self::lay) after changing them.
     pub stops: Vec<Stop>,
     points: Vec<Point>,
+    length: f32,
 }
 
 impl Lane {
@@ -156,6 +192,10 @@ impl Lane {
                 if turns_back { (Turn::Back, cornering.turning_room) } else { (Turn::Straight, half_tile) };
             self.stops[index] = Stop { turn, enter: middle - before, middle, leave: middle + half_tile, ..stop };
         }
+        self.stops.iter_mut().for_each(|stop| stop.is_junction = town.nodes.is_junction(stop.tile));
+        // A whole street is one piece.
+        self.length = self.points.last().map_or(0.0, |point| point.along);
+        self.points.dedup_by(|next, kept| next.direction.distance_squared(kept.direction) < 1e-8);
     }
 
     fn lay_corner(&mut self, town: &Town, cornering: &Cornering, index: usize, settled: usize) {
@@ -204,7 +244,7 @@ impl Lane {
     /// Metres from its start to its end.
     #[inline]
     pub fn length(&self) -> f32 {
-        self.points.last().map_or(0.0, |point| point.along)
+        self.length
     }
 
     #[inline]
@@ -219,12 +259,36 @@ impl Lane {
         (point.at + point.direction * (along - point.along), point.direction)
     }
 
+    #[inline]
+    fn piece_number(&self, index: usize) -> Piece {
+        let Point { at, direction, along } = self.points[index];
+        let from = if index == 0 { f32::NEG_INFINITY } else { along };
+        let until = self.points.get(index + 1).map_or(f32::INFINITY, |next| next.along);
+        Piece { origin: at - direction * along, direction, from, until }
+    }
+
+    /// The straight piece that is `along` metres from the start.
+    #[inline]
+    pub fn piece(&self, along: f32) -> Piece {
+        self.piece_number(self.piece_at(along))
+    }
+
+    /// Like [`piece`](Self::piece), but quicker, for distances that start at `from` and never go back.
+    #[inline]
+    pub fn walk(&self, from: f32) -> impl FnMut(f32) -> Piece + '_ {
+        let mut index = self.piece_at(from);
+        move |along| {
+            while self.points.get(index + 1).is_some_and(|next| next.along <= along) {
+                index += 1;
+            }
+            self.piece_number(index)
+        }
+    }
+
     /// The first distance beyond `along` at which the line changes direction.
     #[inline]
     pub fn next_bend(&self, along: f32) -> f32 {
-        let rest = &self.points[self.piece_at(along)..];
-        let bend = rest[1..].iter().find(|point| point.direction.dot(rest[0].direction) < 0.9999);
-        bend.map_or(f32::INFINITY, |point| point.along)
+        self.piece(along).until
     }
 
     /// Metres along and to the left of the line, of a place that is somewhere near `guess` along it.

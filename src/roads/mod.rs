@@ -4,7 +4,7 @@ mod choice;
 mod lane;
 mod node_map;
 
-pub use lane::{Cornering, Lane, Stop, Turn};
+pub use lane::{Cornering, Lane, Piece, Stop, Turn};
 pub use node_map::{NodeMap, Route};
 
 use glam::{IVec2, Vec2};

@@ -42,7 +42,6 @@ pub struct Body {
     pub effort: Effort,
     /// Its velocity before the last step, in m/s.
     pub last_velocity: Vec2,
-    pub(super) laps: u32,
     pub(super) handle: RigidBodyHandle,
 }
 
@@ -58,7 +57,6 @@ impl Body {
             intent: Intent { lock: Some(0.0), ..Intent::default() },
             effort: Effort::default(),
             last_velocity: velocity,
-            laps: 0,
             handle: RigidBodyHandle::invalid(),
         }
     }

@@ -19,7 +19,7 @@ impl Sim {
     /// Gives the cars, where they are, the profiles that `setup` has under the same names.
     pub fn retune(&mut self, setup: &Setup) {
         let mut is_rebuilt = false;
-        for (name, profile) in &mut self.profiles {
+        for (name, profile) in std::sync::Arc::make_mut(&mut self.profiles) {
             let Some((_, new)) = setup.profiles.iter().find(|new| new.0 == *name) else { continue };
             is_rebuilt |= (profile.size(), profile.mass, profile.bounce) != (new.size(), new.mass, new.bounce);
             profile.clone_from(new);
@@ -43,7 +43,7 @@ impl Sim {
         (chassis.velocity, chassis.spin) = (Vec2::ZERO, 0.0);
         self.physics.iter_mut().for_each(|physics| physics.remove(body.handle));
         self.add_to_physics(id as usize);
-        self.drivers.get_mut(id as usize).into_iter().for_each(|driver| driver.leave_lane());
+        self.minds.drivers.get_mut(id as usize).into_iter().for_each(|driver| driver.leave_lane());
         self.index_bodies();
     }
 

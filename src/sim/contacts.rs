@@ -1,15 +1,26 @@
 //! One geometric test for touching, the same in every mode.
 
-use glam::Vec2;
+use std::mem::take;
 
+use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Event, Sim, sensing::CARS_PER_TASK};
-use crate::steering::Shape;
+use super::{Body, Event, Sim, sensing::CARS_PER_TASK};
 
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
 const PARTED: f32 = 0.3;
+
+/// Metres round a body within which its leeway is measured.
+const WALL_LOOKOUT: f32 = 3.0;
+const BODY_LOOKOUT: f32 = 8.0;
+
+/// Metres by which the gaps round a body can still close before it needs another look.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leeway {
+    walls: f32,
+    bodies: f32,
+}
 
 /// A car or the player touching something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,21 +47,26 @@ impl Contact {
 impl Sim {
     /// Updates the contacts, with an event for each that is new. Walkers do not count each other.
     pub(super) fn find_contacts(&mut self) {
-        let mut now = std::mem::take(&mut self.work.touching);
+        let work = &mut self.work;
+        let (mut now, mut found, mut leeway) =
+            (take(&mut work.touching), take(&mut work.found), take(&mut work.leeway));
+        leeway.resize(self.bodies.len(), Leeway::default());
+        found.resize(self.bodies.len().div_ceil(CARS_PER_TASK), Vec::new());
+        let furthest = self.index.moved.iter().fold(0.0, |most, &moved| if moved > most { moved } else { most });
+        (leeway.par_chunks_mut(CARS_PER_TASK), &mut found).into_par_iter().enumerate().for_each(
+            |(task, (leeway, found))| {
+                for (leeway, id) in leeway.iter_mut().zip(task * CARS_PER_TASK..) {
+                    let moved = self.index.moved[id];
+                    *leeway = Leeway { walls: leeway.walls - moved, bodies: leeway.bodies - moved - furthest };
+                    if leeway.walls <= 0.0 || leeway.bodies <= 0.0 || !self.index.walkers.is_empty() {
+                        self.contacts_of(id as u32, leeway, found);
+                    }
+                }
+            },
+        );
         now.clear();
-        let task = |first: usize, found: &mut Vec<Contact>| {
-            (first..self.bodies.len().min(first + 4 * CARS_PER_TASK)).for_each(|id| self.contacts_of(id as u32, found))
-        };
-        if self.bodies.len() <= 4 * CARS_PER_TASK {
-            task(0, &mut now);
-        } else {
-            let firsts = (0..self.bodies.len()).into_par_iter().step_by(4 * CARS_PER_TASK);
-            now.par_extend(firsts.flat_map_iter(|first| {
-                let mut found = Vec::new();
-                task(first, &mut found);
-                found
-            }));
-        }
+        found.iter_mut().for_each(|found| now.append(found));
+        (self.work.found, self.work.leeway) = (found, leeway);
         for &contact in &now {
             if !self.was_touching(contact.body, contact.other) {
                 self.events.push(Event::Contact(contact));
@@ -65,7 +81,7 @@ impl Sim {
 
     /// Adds the contacts of one body with walls and with bodies of higher ids, in order.
     #[inline]
-    fn contacts_of(&self, id: u32, now: &mut Vec<Contact>) {
+    fn contacts_of(&self, id: u32, leeway: &mut Leeway, now: &mut Vec<Contact>) {
         let body = &self.bodies[id as usize];
         let (shape, first) = (body.chassis.shape, now.len());
         // A bounce can be over within one step, so a body that was jolted reaches a little further.
@@ -77,26 +93,28 @@ impl Sim {
                 now.push(Contact { body: id, other, place, speed: speed.max(0.0), depth: (-gap).max(0.0) });
             }
         };
-        if let Some(found) = self.town.ground.nearest_solid(&shape, PARTED) {
-            test(None, found, Vec2::ZERO);
+        // Between corners a gap is measured short, by up to a factor of √2.
+        let spare = |gap: f32| gap - 1.5 * PARTED;
+        if leeway.walls <= 0.0 {
+            let nearest = self.town.ground.nearest_solid(&shape, WALL_LOOKOUT);
+            nearest.into_iter().for_each(|found| test(None, found, Vec2::ZERO));
+            leeway.walls = spare(nearest.map_or(WALL_LOOKOUT, |found| found.0));
         }
-        let extent = shape.extent() + PARTED;
-        self.body_grid.near(shape.centre, extent, |index| {
-            if index as u32 > id {
-                test(
-                    Some(index as u32),
-                    shape.gap(&self.bodies[index].chassis.shape),
-                    self.bodies[index].last_velocity,
-                );
-            }
-        });
-        self.walker_grid.near(shape.centre, extent, |index| {
-            let walker = &self.crowd.walkers()[index];
-            test(
-                Some(walker.id),
-                shape.gap(&Shape::circle(walker.position, self.crowd.group_of(walker).radius)),
-                walker.velocity,
-            );
+        let (index, extent) = (&self.index, shape.extent());
+        if leeway.bodies <= 0.0 {
+            leeway.bodies = spare(BODY_LOOKOUT);
+            index.body_grid.near(shape.centre, extent + BODY_LOOKOUT, |other| {
+                if other as u32 > id {
+                    let Body { chassis, last_velocity, .. } = &self.bodies[other];
+                    let found = shape.gap(&chassis.shape);
+                    leeway.bodies = leeway.bodies.min(spare(found.0));
+                    test(Some(other as u32), found, *last_velocity);
+                }
+            });
+        }
+        index.walker_grid.near(shape.centre, extent + PARTED, |other| {
+            let walker = &index.walkers[other];
+            test(Some(walker.id), shape.gap(&walker.shape), walker.velocity);
         });
         now[first..].sort_unstable_by_key(|contact| contact.other);
     }

@@ -78,10 +78,11 @@ impl Walker {
     /// The unit vector in which it wants to walk; zero if it has arrived.
     #[inline]
     pub(super) fn heading(&self) -> Vec2 {
-        let (direction, distance) = (self.target.unwrap_or(self.position) - self.position).normalize_and_length();
-        match distance > self.stop_distance {
-            true if self.sidesteps => Vec2::from_angle(SIDESTEP).rotate(direction),
-            true => direction,
+        let offset = self.target.unwrap_or(self.position) - self.position;
+        let distance = offset.length();
+        match distance > self.stop_distance.max(0.0) {
+            true if self.sidesteps => Vec2::from_angle(SIDESTEP).rotate(offset / distance),
+            true => offset / distance,
             false => Vec2::ZERO,
         }
     }

@@ -7,6 +7,7 @@ mod body;
 mod commands;
 mod contacts;
 mod crowd;
+mod index;
 mod inspect;
 mod movement;
 mod placement;
@@ -18,6 +19,7 @@ pub use body::{Body, Role};
 pub use contacts::Contact;
 pub use crowd::{Crowd, Group, Walker};
 pub use inspect::Inspection;
+pub(crate) use placement::first_lane_slots;
 pub use placement::lane_slots;
 pub use player::{Keys, PERSON_RADIUS};
 pub use setup::{
@@ -30,10 +32,10 @@ use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    drivers::{Clock, Driver, Errand, Profile, Scratch, Signal},
+    drivers::{Clock, Driver, Errand, Profile, Scratch},
     motion::{Mode, Physics},
     roads::Town,
-    steering::{Circle, NeighbourGrid, Separator, Shape},
+    steering::{Circle, Separator, Shape},
 };
 
 /// Something that happened in the last step.
@@ -51,35 +53,36 @@ pub enum Event {
 #[derive(Clone)]
 pub struct Sim {
     town: Arc<Town>,
-    profiles: Vec<(String, Profile)>,
+    profiles: Arc<[(String, Profile)]>,
     seed: u64,
     rate: u32,
     steps: u64,
     /// Indexed by id.
     bodies: Vec<Body>,
-    /// One for each car and one for the player, by id.
-    drivers: Vec<Driver>,
-    signals: Vec<Signal>,
-    asking_distance: f32,
+    minds: sensing::Minds,
     player: Option<player::Player>,
     crowd: Crowd,
     /// There only while some body is in force mode.
     physics: Option<Physics>,
     touching: Vec<Contact>,
     events: Vec<Event>,
-    body_grid: NeighbourGrid,
-    walker_grid: NeighbourGrid,
+    index: index::Index,
     work: Workspace,
 }
 
 /// Memory that a step reuses. It holds no state, so snapshots leave it out.
 #[derive(Default)]
 struct Workspace {
-    thinking: Scratch,
-    decisions: Vec<sensing::Decision>,
+    thoughts: Vec<sensing::Thought>,
+    /// One for each task.
+    scratch: Vec<Scratch>,
+    found: Vec<Vec<Contact>>,
+    /// By id. Without it every body is simply looked at again.
+    leeway: Vec<contacts::Leeway>,
     separator: Separator,
     circles: Vec<Circle>,
     headings: Vec<Vec2>,
+    sidesteps: Vec<bool>,
     touching: Vec<Contact>,
 }
 
@@ -94,21 +97,18 @@ impl Sim {
     pub fn new(setup: &Setup, seed: u64) -> Self {
         let mut sim = Self {
             town: setup.town.clone(),
-            profiles: setup.profiles.clone(),
+            profiles: setup.profiles.as_slice().into(),
             seed,
             rate: setup.rate,
             steps: 0,
             bodies: Vec::new(),
-            drivers: Vec::new(),
-            signals: Vec::new(),
-            asking_distance: 0.0,
+            minds: sensing::Minds::default(),
             player: None,
             crowd: Crowd::default(),
             physics: None,
             touching: Vec::new(),
             events: Vec::new(),
-            body_grid: NeighbourGrid::default(),
-            walker_grid: NeighbourGrid::default(),
+            index: index::Index::default(),
             work: Workspace::default(),
         };
         for car in setup.cars.iter().cloned().chain(placement::place_traffic(setup, seed)) {
@@ -130,20 +130,24 @@ impl Sim {
     }
 
     fn add_driven(&mut self, body: Body, errand: Errand) {
-        self.drivers.push(Driver::new(self.seed, self.bodies.len() as u32, errand));
-        self.signals.push(Signal::default());
+        self.minds.add(Driver::new(self.seed, self.bodies.len() as u32, errand));
         self.bodies.push(body);
     }
 
     /// Takes one step: sense, decide, move, then find the contacts. With no `keys`, the player follows its route.
     pub fn step(&mut self, keys: Option<Keys>) {
-        self.events.clear();
-        self.read_keys(keys);
-        self.decide();
-        self.move_bodies();
-        self.index_bodies();
-        self.find_contacts();
-        self.steps += 1;
+        let is_large = self.minds.drivers.len() > sensing::THINKERS_PER_TASK
+            || self.crowd.walkers.len() > movement::WALKERS_PER_TASK;
+        let mut step = || {
+            self.events.clear();
+            self.read_keys(keys);
+            self.drive();
+            self.index_moves();
+            self.find_contacts();
+            self.steps += 1;
+        };
+        // Handing work to the threads costs a wake-up, so a large level hands over the whole step at once.
+        if is_large { rayon::scope(|_| step()) } else { step() }
     }
 
     /// A hash of the exact place and motion of every body.
@@ -183,7 +187,7 @@ impl Sim {
 
     /// The driver of the body with this id, if it has one.
     pub fn driver(&self, id: u32) -> Option<&Driver> {
-        self.drivers.get(id as usize)
+        self.minds.drivers.get(id as usize)
     }
 
     /// The walkers.
@@ -237,6 +241,6 @@ impl Sim {
     /// Calls `visit` with the id of each car or player that may be in the box that reaches `extent` from `centre`.
     #[inline]
     pub fn bodies_near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(u32)) {
-        self.body_grid.near(centre, extent, |id| visit(id as u32));
+        self.index.body_grid.near(centre, extent, |id| visit(id as u32));
     }
 }

@@ -16,34 +16,18 @@ const LONGEST_SUBSTEP: f32 = 1.0 / 45.0;
 const MOST_SUBSTEPS: f32 = 64.0;
 /// Rigid balls never overlap, so in force mode walkers feel crowded at this multiple of their radius.
 const PERSONAL_SPACE: f32 = 1.1;
-/// Walkers per task. Fewer than two tasks' worth are not shared between threads.
-const WALKERS_PER_TASK: usize = 4096;
-
-/// Calls `work` with each walker and its entry in `beside`, on all threads if there are enough.
-fn each_walker<T: Send>(walkers: &mut [Walker], beside: &mut [T], work: impl Fn(usize, &mut Walker, &mut T) + Sync) {
-    let task = |(task, (walkers, beside)): (usize, (&mut [Walker], &mut [T]))| {
-        walkers
-            .iter_mut()
-            .zip(beside)
-            .zip(task * WALKERS_PER_TASK..)
-            .for_each(|((walker, entry), index)| work(index, walker, entry));
-    };
-    if walkers.len() < 2 * WALKERS_PER_TASK {
-        task((0, (walkers, beside)));
-    } else {
-        walkers
-            .par_chunks_mut(WALKERS_PER_TASK)
-            .zip(beside.par_chunks_mut(WALKERS_PER_TASK))
-            .enumerate()
-            .for_each(task);
-    }
-}
+/// Walkers per task. One task's worth is not shared between threads.
+pub(super) const WALKERS_PER_TASK: usize = 2048;
 
 impl Sim {
     /// Makes a Rapier world that matches the bodies as they are, if any of them needs one.
     pub(super) fn rebuild_physics(&mut self) {
         let modes = || self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups.iter().map(|group| group.mode));
-        self.physics = modes().any(|mode| mode == Mode::Force).then(|| Physics::new(&self.town.ground));
+        let half_widths =
+            self.bodies.iter().filter(|body| !body.is_on_foot()).map(|body| body.chassis.shape.half.min_element());
+        // Cars keep apart, so wide margins cost them little. In a crowd they would make many more pairs.
+        let margin = if self.crowd.groups.is_empty() { 0.75 * half_widths.fold(1.0, f32::min) } else { 0.0 };
+        self.physics = modes().any(|mode| mode == Mode::Force).then(|| Physics::with_margin(&self.town.ground, margin));
         self.crowd.handles.clear();
         (0..self.bodies.len()).for_each(|id| self.add_to_physics(id));
         (0..self.crowd.walkers.len()).for_each(|index| self.add_walker_to_physics(index));
@@ -171,8 +155,11 @@ impl Sim {
 
         // Until the end of this function, `velocity` holds where a moved body came from.
         circles.resize(walkers.len(), Circle::new(Vec2::ZERO, 0.0));
-        each_walker(walkers, circles, |_, walker, circle| {
+        headings.resize(walkers.len(), Vec2::ZERO);
+        let each = (&mut *walkers, &mut *circles, &mut *headings).into_par_iter().with_min_len(WALKERS_PER_TASK);
+        each.for_each(|(walker, circle, heading)| {
             let group = group_of(walker);
+            *heading = if group.give_way { walker.heading() } else { Vec2::ZERO };
             if group.mode != Mode::Force {
                 walker.velocity = walker.position;
                 walker.walk(group, dt);
@@ -183,11 +170,6 @@ impl Sim {
                 Mode::Force => Circle::fixed(walker.position, group.radius),
                 Mode::Naive => Circle::fixed(walker.position, 0.0),
             };
-        });
-        let gives_way = groups.iter().any(|group| group.give_way);
-        headings.resize(if gives_way { walkers.len() } else { 0 }, Vec2::ZERO);
-        each_walker(walkers, headings, |_, walker, heading| {
-            *heading = if group_of(walker).give_way { walker.heading() } else { Vec2::ZERO }
         });
         for body in &mut self.bodies {
             let chassis = &mut body.chassis;
@@ -226,11 +208,11 @@ impl Sim {
             }
         }
         let has_walls = !ground.tiles.is_open_ground() || ground.obstacles().iter().any(|shape| !shape.round);
-        each_walker(walkers, circles, |index, walker, _| {
+        (&mut *walkers, pushes).into_par_iter().with_min_len(WALKERS_PER_TASK).for_each(|(walker, push)| {
             let group = group_of(walker);
-            walker.crowding = pushes[index].crowding;
+            walker.crowding = push.crowding;
             if group.mode != Mode::Force {
-                walker.position += pushes[index].shift;
+                walker.position += push.shift;
                 if group.give_way {
                     walker.position =
                         walker.velocity + walker.crowding.settle(walker.position - walker.velocity, group.speed * dt);
@@ -242,7 +224,10 @@ impl Sim {
                 walker.velocity = (walker.position - walker.velocity) / dt;
             }
         });
-        if gives_way && groups.len() > 1 && walkers.iter().any(|walker| walker.target != walkers[0].target) {
+        if groups.len() > 1
+            && groups.iter().any(|group| group.give_way)
+            && walkers.iter().any(|walker| walker.target != walkers[0].target)
+        {
             self.step_round_oncoming();
         }
     }
@@ -270,7 +255,12 @@ impl Sim {
             }
             meets
         };
-        let sidesteps: Vec<_> = walkers.iter().zip(circles).map(must_step_aside).collect();
-        self.crowd.walkers.iter_mut().zip(sidesteps).for_each(|(walker, sidesteps)| walker.sidesteps = sidesteps);
+        let sidesteps = &mut self.work.sidesteps;
+        (walkers, circles)
+            .into_par_iter()
+            .with_min_len(WALKERS_PER_TASK)
+            .map(must_step_aside)
+            .collect_into_vec(sidesteps);
+        self.crowd.walkers.iter_mut().zip(sidesteps).for_each(|(walker, sidesteps)| walker.sidesteps = *sidesteps);
     }
 }

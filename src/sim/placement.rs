@@ -18,6 +18,11 @@ const PLAYER_GAP: f32 = 10.0;
 /// else: first those on plain road, then those at junctions and corners. They do not depend on
 /// the seed, so a level that fits once always fits.
 pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
+    first_lane_slots(setup, usize::MAX)
+}
+
+/// The same, but it stops looking once it has found `enough`.
+pub(crate) fn first_lane_slots(setup: &Setup, enough: usize) -> [Vec<Shape>; 2] {
     let (town, tiles) = (&setup.town, &setup.town.ground.tiles);
     let size = setup.traffic.iter().map(|traffic| setup.profiles[traffic.profile].1.size()).fold(Vec2::ZERO, Vec2::max);
     let mut slots = [Vec::new(), Vec::new()];
@@ -33,6 +38,9 @@ pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
     let has_two_lanes = size.y < tile_size / 2.0 && tiles_per_car == 1;
     let mut covered = vec![false; tiles.size().element_product() as usize];
     for (index, tile) in tiles.all().enumerate() {
+        if slots[0].len() + slots[1].len() >= enough {
+            break;
+        }
         let links = |axis: IVec2| [axis, -axis].into_iter().filter(|&step| town.nodes.has_link(tile, step)).count();
         let axis = if links(IVec2::Y) > links(IVec2::X) { IVec2::Y } else { IVec2::X };
         if covered[index] || links(axis) == 0 {
@@ -61,11 +69,12 @@ pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
 /// The cars of every `[[traffic]]` table, in order, as many as fit.
 pub(super) fn place_traffic(setup: &Setup, seed: u64) -> impl Iterator<Item = CarSetup> + '_ {
     let (mut slots, mut rng) = (lane_slots(setup), random_stream(seed, "placement", 0));
-    slots.iter_mut().for_each(|tier| tier.shuffle(&mut rng));
-    let (mut free, mut placed) = (slots.into_iter().flatten(), Vec::new());
+    let wanted = setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
+    let (mut free, mut placed) =
+        (slots.iter_mut().flat_map(|tier| &*tier.partial_shuffle(&mut rng, wanted).0), Vec::new());
     for traffic in &setup.traffic {
         let first = placed.len();
-        placed.extend(free.by_ref().take(traffic.count as usize).map(|slot| (traffic, slot)));
+        placed.extend(free.by_ref().take(traffic.count as usize).map(|&slot| (traffic, slot)));
         // Neighbours on the road become neighbours in memory.
         placed[first..].sort_by_key(|(_, slot)| ((slot.centre.y / 80.0) as i32, slot.centre.x as i32));
     }

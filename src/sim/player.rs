@@ -88,7 +88,7 @@ impl Sim {
     pub(super) fn read_keys(&mut self, keys: Option<Keys>) {
         let (dt, time) = (self.clock().dt, self.time() as f32);
         let Some(player) = &mut self.player else { return };
-        let (body, driver) = (&mut self.bodies[player.id as usize], &mut self.drivers[player.id as usize]);
+        let (body, driver) = (&mut self.bodies[player.id as usize], &mut self.minds.drivers[player.id as usize]);
         player.spared_for = (player.spared_for - dt).max(0.0);
         let place = driver.errand().place(player.places_reached).filter(|_| keys.is_none() && time >= player.wait);
         let Keys { right, up, handbrake } = keys.unwrap_or_default();

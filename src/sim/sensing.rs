@@ -1,38 +1,58 @@
 //! Letting every driver look and decide.
+//!
+//! All decide from the same, unchanged world, so their order and their threads do not matter.
 
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Crowd, Event, Role, Sim};
+use super::{Event, Role, Sim, index::Index};
 use crate::{
-    drivers::{Driver, Intent, Scratch, Seen, Signal, Sort, State, Surroundings},
+    drivers::{Driver, Scratch, Seen, Signal, Surroundings},
     roads::Town,
-    steering::{Circle, NeighbourGrid, Shape},
 };
 
-/// Metres across a cell of the grids that drivers search.
-const CELL: f32 = 20.0;
-/// Cars per task. Fewer than two tasks' worth are not shared between threads.
-pub(super) const CARS_PER_TASK: usize = 256;
+/// Cars in one task of steering or of finding contacts, and in one of thinking, which is slower.
+/// One task's worth is not shared between threads.
+pub(super) const CARS_PER_TASK: usize = 1024;
+pub(super) const THINKERS_PER_TASK: usize = 256;
 
-/// What one driver has decided, set aside until all have.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Decision {
-    intent: Intent,
-    state: (State, Option<u32>),
-    /// There only if it has thought in this step.
-    laps: Option<u32>,
+/// The drivers of the cars and of the player, by id.
+#[derive(Clone, Default)]
+pub(super) struct Minds {
+    pub drivers: Vec<Driver>,
+    /// What each showed at the end of the last step.
+    signals: Vec<Signal>,
+    /// The laps of each that have been announced.
+    laps: Vec<u32>,
+    asking_distance: f32,
+}
+
+impl Minds {
+    pub fn add(&mut self, driver: Driver) {
+        self.drivers.push(driver);
+        self.signals.push(Signal::default());
+        self.laps.push(0);
+    }
+}
+
+/// Where a driver is with its thinking in this step.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Thought {
+    #[default]
+    NotDue,
+    Due {
+        profile: u32,
+    },
+    Done,
 }
 
 /// The simulation as drivers see it.
+#[derive(Clone, Copy)]
 struct View<'a> {
     town: &'a Town,
-    bodies: &'a [Body],
+    index: &'a Index,
     signals: &'a [Signal],
-    crowd: &'a Crowd,
-    body_grid: &'a NeighbourGrid,
-    walker_grid: &'a NeighbourGrid,
-    player: Option<Seen>,
+    player: Option<&'a Seen>,
     player_is_spared: bool,
     asking_distance: f32,
 }
@@ -43,12 +63,7 @@ impl Surroundings for View<'_> {
     }
 
     fn bodies_near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
-        self.body_grid.near(centre, extent, |id| found.push(self.bodies[id].seen(id as u32)));
-        self.walker_grid.near(centre, extent, |index| {
-            let walker = &self.crowd.walkers()[index];
-            let shape = Shape::circle(walker.position, self.crowd.group_of(walker).radius);
-            found.push(Seen { id: walker.id, sort: Sort::Person, is_player: false, shape, velocity: walker.velocity });
-        });
+        self.index.near(centre, extent, found);
     }
 
     fn signal(&self, id: u32) -> Option<&Signal> {
@@ -56,7 +71,7 @@ impl Surroundings for View<'_> {
     }
 
     fn player(&self) -> Option<&Seen> {
-        self.player.as_ref()
+        self.player
     }
 
     fn asking_distance(&self) -> f32 {
@@ -69,75 +84,77 @@ impl Surroundings for View<'_> {
 }
 
 impl Sim {
-    fn surroundings(&self) -> impl Surroundings + '_ {
-        let Self { town, bodies, signals, crowd, body_grid, walker_grid, .. } = self;
-        let player = self.player().map(|(id, body)| body.seen(id));
-        View {
-            town,
-            bodies,
-            signals,
-            crowd,
-            body_grid,
-            walker_grid,
-            player,
-            player_is_spared: self.player_spared_for() > 0.0,
-            asking_distance: self.asking_distance,
-        }
-    }
-
     pub(super) fn note_asking_distance(&mut self) {
         let cars = self.bodies.iter().filter(|body| body.role == Role::Car);
-        self.asking_distance = cars.map(|body| self.profile_of(body).reach_at_junctions()).fold(0.0, f32::max);
+        self.minds.asking_distance = cars.map(|body| self.profile_of(body).reach_at_junctions()).fold(0.0, f32::max);
     }
 
-    pub(super) fn index_bodies(&mut self) {
-        // Walkers are indexed only for the sake of cars and the player.
-        if self.bodies.is_empty() {
-            return;
-        }
-        let circles = &mut self.work.circles;
-        circles.clear();
-        circles.extend(self.bodies.iter().map(|body| Circle::new(body.position(), body.chassis.shape.radius())));
-        self.body_grid.rebuild(circles, CELL);
-        circles.clear();
-        circles.extend(
-            self.crowd.walkers().iter().map(|walker| Circle::new(walker.position, self.crowd.group_of(walker).radius)),
+    /// Every driver steers. Then the bodies move, while those drivers whose turn it is think.
+    pub(super) fn drive(&mut self) {
+        let (mut minds, index) = (std::mem::take(&mut self.minds), std::mem::take(&mut self.index));
+        let (mut thoughts, mut scratch) =
+            (std::mem::take(&mut self.work.thoughts), std::mem::take(&mut self.work.scratch));
+        let (town, profiles, clock) = (self.town.clone(), self.profiles.clone(), self.clock());
+        let count = minds.drivers.len() - usize::from(self.player.as_ref().is_some_and(|player| !player.on_autopilot));
+        thoughts.resize(count, Thought::NotDue);
+        scratch.resize_with(count.div_ceil(THINKERS_PER_TASK), Scratch::default);
+        let world = View {
+            town: &town,
+            index: &index,
+            signals: &minds.signals,
+            player: self.player.as_ref().map(|player| &index.bodies[player.id as usize]),
+            player_is_spared: self.player_spared_for() > 0.0,
+            asking_distance: minds.asking_distance,
+        };
+
+        let (drivers, bodies) = (&mut minds.drivers, &mut self.bodies);
+        let tasks = (
+            drivers.par_chunks_mut(CARS_PER_TASK),
+            thoughts.par_chunks_mut(CARS_PER_TASK),
+            bodies.par_chunks_mut(CARS_PER_TASK),
+            &mut scratch,
         );
-        self.walker_grid.rebuild(circles, CELL / 4.0);
-    }
-
-    /// Every driver decides from the same, unchanged world, so their order and threads do not matter.
-    pub(super) fn decide(&mut self) {
-        let (mut drivers, mut work) = (std::mem::take(&mut self.drivers), std::mem::take(&mut self.work));
-        let count = drivers.len() - usize::from(self.player.as_ref().is_some_and(|player| !player.on_autopilot));
-        work.decisions.resize(count, Decision::default());
-        {
-            let (world, clock) = (self.surroundings(), self.clock());
-            let task =
-                |scratch: &mut Scratch, (task, (drivers, decisions)): (usize, (&mut [Driver], &mut [Decision]))| {
-                    for ((driver, decision), id) in drivers.iter_mut().zip(decisions).zip(task * CARS_PER_TASK..) {
-                        let body = &self.bodies[id];
-                        let intent =
-                            driver.decide(&body.seen(id as u32), self.profile_of(body), &world, clock, scratch);
-                        *decision =
-                            Decision { intent, state: driver.state(), laps: driver.has_news().then(|| driver.laps()) };
-                    }
+        tasks.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, bodies, scratch))| {
+            let seen = &index.bodies[task * CARS_PER_TASK..];
+            for (((driver, thought), body), me) in drivers.iter_mut().zip(thoughts).zip(bodies).zip(seen) {
+                *thought = match driver.react(me, &profiles[body.profile].1, &world, clock, scratch) {
+                    true => Thought::Due { profile: body.profile as u32 },
+                    false if driver.has_news() => Thought::Done,
+                    false => Thought::NotDue,
                 };
-            if count < 2 * CARS_PER_TASK {
-                task(&mut work.thinking, (0, (&mut drivers, &mut work.decisions)));
-            } else {
-                let tasks = drivers.par_chunks_mut(CARS_PER_TASK).zip(work.decisions.par_chunks_mut(CARS_PER_TASK));
-                tasks.enumerate().for_each_init(Scratch::default, task);
+                (body.intent, (body.state, body.waits_for)) = (driver.intent(), driver.state());
             }
+        });
+
+        let mut think = || {
+            let tasks = (
+                drivers.par_chunks_mut(THINKERS_PER_TASK),
+                thoughts.par_chunks(THINKERS_PER_TASK),
+                index.bodies.par_chunks(THINKERS_PER_TASK),
+                &mut scratch,
+            );
+            tasks.into_par_iter().for_each(|(drivers, thoughts, seen, scratch)| {
+                for ((driver, thought), me) in drivers.iter_mut().zip(thoughts).zip(seen) {
+                    if let Thought::Due { profile } = *thought {
+                        driver.reflect(me, &profiles[profile as usize].1, &world, clock, scratch);
+                    }
+                }
+            });
+        };
+        if count > THINKERS_PER_TASK {
+            rayon::join(|| self.move_bodies(), think);
+        } else {
+            think();
+            self.move_bodies();
         }
-        for (id, (decision, body)) in work.decisions.iter().zip(&mut self.bodies).enumerate() {
-            (body.intent, (body.state, body.waits_for)) = (decision.intent, decision.state);
-            let Some(laps) = decision.laps else { continue };
-            self.signals[id].clone_from(drivers[id].signal());
-            if std::mem::replace(&mut body.laps, laps) < laps {
+
+        for (id, _) in thoughts.iter().enumerate().filter(|thought| *thought.1 != Thought::NotDue) {
+            let driver = &minds.drivers[id];
+            minds.signals[id].clone_from(driver.signal());
+            if std::mem::replace(&mut minds.laps[id], driver.laps()) < driver.laps() {
                 self.events.push(Event::Lap(id as u32));
             }
         }
-        (self.drivers, self.work) = (drivers, work);
+        (self.minds, self.index, self.work.thoughts, self.work.scratch) = (minds, index, thoughts, scratch);
     }
 }

@@ -1,13 +1,9 @@
-use std::ops::Range;
-
 use glam::Vec2;
 
 use super::Circle;
 
 /// With this few circles, looking at all of them beats sorting them.
 const TOO_FEW_TO_SORT: usize = 24;
-/// Spare entries after the last, so that SIMD loads never run off the end.
-pub(super) const PADDING: usize = 8;
 
 /// Finds the circles near a place.
 ///
@@ -18,15 +14,28 @@ pub struct NeighbourGrid {
     pub(super) layers: Vec<Layer>,
 }
 
-/// Circles of like size, stored column-wise in the order of their cells.
+/// A circle in a layer.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    pub position: Vec2,
+    pub radius: f32,
+    /// The share of an overlap that the *other* circle gives up: a half, or all if this is fixed.
+    pub share: f32,
+    /// In the caller's list.
+    pub index: u32,
+}
+
+impl Entry {
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        self.share == 1.0
+    }
+}
+
+/// Circles of like size, in the order of their cells.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
-    pub index: Vec<u32>,
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    pub radius: Vec<f32>,
-    /// The share of an overlap that the *other* circle gives up: a half, or all if this is fixed.
-    pub share: Vec<f32>,
+    pub entries: Vec<Entry>,
     largest: f32,
     cells_per_metre: f32,
     /// Columns and rows of cells that fit in the table.
@@ -45,12 +54,10 @@ impl NeighbourGrid {
     /// Sorts `circles` into the grid. Cells are at least `least_cell` metres wide: pass about the
     /// size of a typical search, or 0 when looking only for overlaps. Circles without a radius are left out.
     pub fn rebuild(&mut self, circles: &[Circle], least_cell: f32) {
-        let (least, most) = circles.iter().fold((f32::MAX, 0.0), |(least, most), circle| {
-            (
-                if circle.radius < least { circle.radius } else { least },
-                if circle.radius > most { circle.radius } else { most },
-            )
-        });
+        // Positive floats are in the order of their bits, and integers can be compared several at a time.
+        let radii = circles.iter().map(|circle| circle.radius.to_bits() as i32);
+        let (least, most) = radii.fold((i32::MAX, 0), |(least, most), bits| (least.min(bits), most.max(bits)));
+        let [least, most] = [least, most].map(|bits| f32::from_bits(bits as u32));
         self.layers.resize_with(self.layers.len().max(1), Layer::default);
         for layer in &mut self.layers {
             layer.members.clear();
@@ -90,10 +97,10 @@ impl NeighbourGrid {
     pub fn near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(usize)) {
         for layer in &self.layers {
             layer.runs(centre, extent, |run| {
-                for at in run {
-                    let beyond = (Vec2::new(layer.x[at], layer.y[at]) - centre).abs() - extent;
-                    if beyond.x.max(beyond.y) <= layer.radius[at] {
-                        visit(layer.index[at] as usize);
+                for entry in run {
+                    let beyond = (entry.position - centre).abs() - extent;
+                    if (beyond.x <= entry.radius) & (beyond.y <= entry.radius) {
+                        visit(entry.index as usize);
                     }
                 }
             });
@@ -115,12 +122,23 @@ impl Layer {
         (row as u32).wrapping_mul(self.stride).wrapping_add(column as u32) & self.mask
     }
 
+    #[inline]
+    fn slot_at(&self, place: Vec2) -> u32 {
+        self.slot(self.cell(place.x), self.cell(place.y))
+    }
+
+    /// Whether it has so few circles that they all share one cell.
+    pub fn is_tiny(&self) -> bool {
+        self.entries.len() <= TOO_FEW_TO_SORT
+    }
+
     fn sort(&mut self, circles: &[Circle], least_cell: f32) {
         let count = self.members.len();
+        self.entries.resize(count, Entry::default());
         if count == 0 {
             return;
         }
-        let slots = if count <= TOO_FEW_TO_SORT { 1 } else { (count + count / 4).next_power_of_two() };
+        let slots = if self.is_tiny() { 1 } else { (count + count / 4).next_power_of_two() };
         (self.mask, self.stride) = (slots as u32 - 1, slots.isqrt() as u32 | 1);
         self.table_size = Vec2::new(self.stride as f32, (self.mask / self.stride) as f32);
         self.cells_per_metre = 1.0 / (2.0 * self.largest).max(least_cell).max(1e-9);
@@ -128,8 +146,7 @@ impl Layer {
         self.starts.resize(slots + 2, 0);
         let mut members = std::mem::take(&mut self.members);
         for (index, slot) in &mut members {
-            let at = circles[*index as usize].position;
-            *slot = self.slot(self.cell(at.x), self.cell(at.y));
+            *slot = self.slot_at(circles[*index as usize].position);
             self.starts[*slot as usize + 2] += 1;
         }
         let mut total = 0;
@@ -137,28 +154,46 @@ impl Layer {
             total += *start;
             *start = total;
         }
-        self.index.resize(count + PADDING, 0);
-        for column in [&mut self.x, &mut self.y, &mut self.radius, &mut self.share] {
-            column.resize(count + PADDING, 0.0);
-        }
         // Filling a slot moves its start up to that of the next, which is why they were counted two on.
         for &(index, slot) in &members {
-            let (next, circle) = (&mut self.starts[slot as usize + 1], &circles[index as usize]);
-            let at = *next as usize;
+            let (next, Circle { position, radius, fixed }) =
+                (&mut self.starts[slot as usize + 1], circles[index as usize]);
+            self.entries[*next as usize] = Entry { position, radius, share: if fixed { 1.0 } else { 0.5 }, index };
             *next += 1;
-            self.index[at] = index;
-            (self.x[at], self.y[at], self.radius[at]) = (circle.position.x, circle.position.y, circle.radius);
-            self.share[at] = if circle.fixed { 1.0 } else { 0.5 };
         }
         self.members = members;
     }
 
-    /// Calls `visit` with stretches of the columns that between them hold, once each, all circles
-    /// that may reach into the box.
+    /// The circles in `count` slots from `first` on, in two parts because the table wraps round.
     #[inline(always)]
-    pub fn runs(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(Range<usize>)) {
-        let count = self.members.len();
-        if count == 0 {
+    fn in_slots(&self, first: u32, count: u32) -> [&[Entry]; 2] {
+        let (first, start) = (first & self.mask, |slot: u32| self.starts[slot as usize] as usize);
+        if first + count <= self.mask + 1 {
+            [&self.entries[start(first)..start(first + count)], &[]]
+        } else {
+            [&self.entries[start(first)..], &self.entries[..start((first + count) & self.mask)]]
+        }
+    }
+
+    /// Runs of circles that between them hold, once each, all that may touch any of `group`, which
+    /// is itself a run of this layer's.
+    #[inline(always)]
+    pub fn runs_around(&self, group: &[Entry]) -> [[&[Entry]; 2]; 3] {
+        let (first, last) = (self.slot_at(group[0].position), self.slot_at(group[group.len() - 1].position));
+        let (corner, width) = (first.wrapping_sub(self.stride + 1), last - first + 3);
+        // In a thin crowd the three rows are long enough to run into each other, or round the table.
+        let row = |row: u32| {
+            let from = (row * self.stride).min(self.mask + 1);
+            let to = from + if row < 2 { width.min(self.stride) } else { width };
+            self.in_slots(corner.wrapping_add(from), to.min(self.mask + 1) - from)
+        };
+        [row(0), row(1), row(2)]
+    }
+
+    /// Calls `visit` with runs of circles that between them hold, once each, all that may reach into the box.
+    #[inline(always)]
+    pub fn runs(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(&[Entry])) {
+        if self.entries.is_empty() {
             return;
         }
         let (low, high) = (centre - extent - self.largest, centre + extent + self.largest);
@@ -168,19 +203,15 @@ impl Layer {
         let (left, mut row) = (self.cell(low.x), self.cell(low.y));
         let columns = (self.cell(high.x).wrapping_sub(left) as u32).wrapping_add(1);
         let end_row = if fits { self.cell(high.y).wrapping_add(1) } else { row };
-        let start = |slot: u32| self.starts[slot as usize] as usize;
-        let mut left_over = (!fits).then_some(0..count);
-        // With `visit` called in just one place it is inlined, and its sums stay in registers.
-        while row != end_row || left_over.is_some() {
-            visit(left_over.take().unwrap_or_else(|| {
-                let first = self.slot(left, row);
+        let mut left_over = if fits { &[][..] } else { &self.entries };
+        // With `visit` called in just one place it is inlined.
+        while row != end_row || !left_over.is_empty() {
+            let mut run = std::mem::take(&mut left_over);
+            if run.is_empty() {
+                [run, left_over] = self.in_slots(self.slot(left, row), columns);
                 row = row.wrapping_add(1);
-                if first + columns <= self.mask + 1 {
-                    return start(first)..start(first + columns);
-                }
-                left_over = Some(0..start((first + columns) & self.mask));
-                start(first)..count
-            }));
+            }
+            visit(run);
         }
     }
 }

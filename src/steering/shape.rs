@@ -59,6 +59,13 @@ impl Shape {
         self.centre + self.axis.rotate(local)
     }
 
+    /// Where it is after `length` metres on an arc. `half_turn` is the unit vector of half the angle that it turns through.
+    #[inline]
+    pub(crate) fn after_arc(&self, half_turn: Vec2, length: f32) -> Self {
+        let chord = half_turn.rotate(self.axis);
+        Self { centre: self.centre + chord * length, axis: half_turn.rotate(chord), ..*self }
+    }
+
     /// The metres between two shapes, negative where they overlap, and the direction in which
     /// `other` lies. Between the corners of two rectangles it errs on the near side.
     #[inline]
