@@ -139,6 +139,11 @@ impl Driver {
         self.task == Task::Cruise
     }
 
+    /// Metres to the tile in which its lane ends and it has to turn round, if it does.
+    pub(super) fn metres_to_turn_round(&self) -> f32 {
+        self.lane.stops.last().filter(|stop| stop.turn == Turn::Back).map_or(f32::MAX, |stop| stop.enter - self.along)
+    }
+
     /// Slows for a dead end or the goal. Says whether the car is still following its lane.
     fn mind_the_end(&mut self, scene: &mut Scene<'_>) -> bool {
         let (profile, length) = (scene.profile, self.lane.length());

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use glam::{IVec2, Vec2};
-use rand::{RngExt, seq::IndexedRandom};
+use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::Profile;
@@ -85,7 +85,7 @@ impl Itinerary {
     }
 
     /// Starts a lane through `tile` that suits where `me` is pointing.
-    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, is_lost: bool, whims: &mut Pcg32) {
+    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, whims: &mut Pcg32) {
         self.cut(lane, 0);
         let nodes = &town.nodes;
         let fit = |step: IVec2| {
@@ -113,25 +113,8 @@ impl Itinerary {
                 if is_late && nodes.has_link(tile + step, step) {
                     lane.push(tile + 2 * step, 0);
                 }
-                if is_lost && nodes.is_wide(tile) {
-                    self.head_for_a_street(town, lane.stops[lane.stops.len() - 1].tile, Some(step), whims);
-                }
             }
         }
-    }
-
-    /// Plans the way to some street nearby, for a wanderer that is going round and round a square.
-    fn head_for_a_street(&mut self, town: &Town, from: IVec2, came: Option<IVec2>, whims: &mut Pcg32) {
-        let is_street = |tile: &IVec2| {
-            let (nodes, apart) = (&town.nodes, (*tile - from).abs().element_sum());
-            apart >= 4 && nodes.is_linked(*tile) && !nodes.is_wide(*tile)
-        };
-        let streets: Vec<_> = TileMap::between(from - 6, from + 6).filter(is_street).collect();
-        let routes = streets.sample(whims, 4).filter_map(|&to| self.route(town, from, came, to));
-        let onward = routes
-            .filter(|route| came.is_none_or(|came| (route.tiles[1] - from).dot(came) >= 0))
-            .min_by(|a, b| a.length.total_cmp(&b.length));
-        self.ahead.extend(onward.iter().flat_map(|route| &route.tiles[1..]));
     }
 
     /// The shortest way that avoids turning back, the wrong side of wide roads, and a blocked link.
@@ -162,11 +145,8 @@ impl Itinerary {
                 break;
             }
             let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
-            let next = if self.wanders() && self.ahead.is_empty() {
-                self.next_turn(town, profile, lane)
-            } else {
-                self.next_on_route(town, lane, came)
-            };
+            let next =
+                if self.wanders() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
             match next {
                 Some(next) if Some(tile - next) != came => {
                     self.ahead.pop_front();

@@ -7,7 +7,7 @@ use super::{
     Driver, Intent, Profile, Seen, Sort, State,
     arcs::{Arc, free_on_arc, is_inside_turn, plan_arcs},
     driver::{Scene, Task},
-    pace::Limit,
+    pace::{CLOSE_ENOUGH, Limit},
     signal::Stretch,
 };
 use crate::{roads::Stop, steering::Shape};
@@ -50,8 +50,9 @@ impl Manoeuvre {
         // The last arc runs on into ordinary driving.
         let run_on = if in_gear.clone().count() == self.arcs.len() && arc.length > 0.0 { 2.0 } else { 0.0 };
         let to_stop = (in_gear.map(|arc| arc.length.abs()).sum::<f32>() + run_on).min(self.free);
-        let limit =
-            Limit { lag: 1.9 * profile.response_time, ..Limit::stop(to_stop + 0.14, profile, State::Turning, None) };
+        // It aims past the end, or it would come to rest just short of it and wait there for ever.
+        let stop = Limit::stop(to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0, profile, State::Turning, None);
+        let limit = Limit { lag: 1.9 * profile.response_time, ..stop };
         let crawl = profile.max_speed.min(0.4 * profile.max_speed + 0.3).min(4.0);
         let speed = crawl.min(limit.allows(0.0, profile.planned_grip())).copysign(arc.length);
         let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock) };
@@ -62,6 +63,25 @@ impl Manoeuvre {
 /// Metres of turning that `shape` needs to face along `direction`.
 fn off_course(shape: &Shape, direction: Vec2, radius: f32) -> f32 {
     (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius
+}
+
+/// The metres of extra effort for driving off from a shape in a direction. A lane is no way out if
+/// a car stands in it that is not simply queueing there.
+fn obstruction(scene: &mut Scene<'_>) -> impl Fn(&Shape, Vec2) -> f32 + use<> {
+    let radius = scene.profile.turning_radius;
+    scene.look_around(3.0 * radius);
+    let waits_for_me = |id| scene.world.signal(id).is_some_and(|signal| signal.waits_for == Some(scene.me.id));
+    let standing = scene.near.iter().filter(|other| other.sort == Sort::Car && other.velocity.length_squared() < 1.0);
+    let standing: Vec<_> = standing.map(|other| (other.shape, waits_for_me(other.id))).collect();
+    move |shape, direction| {
+        let ghost = Shape { axis: direction, ..shape.grown(0.3) };
+        let blocks = |(other, waits_for_me): &(Shape, bool)| {
+            (*waits_for_me || other.axis.dot(direction) < 0.8)
+                && (other.centre - shape.centre).dot(direction) > 0.0
+                && ghost.sweep(2.5 * radius, other).is_some()
+        };
+        f32::from(standing.iter().any(blocks)) * 0.6 * radius
+    }
 }
 
 fn gear_changes(arcs: &[Arc]) -> usize {
@@ -82,11 +102,16 @@ impl Driver {
     /// keep that, and otherwise whichever is quickest.
     pub(super) fn line_up(&mut self, scene: &mut Scene<'_>) {
         let (town, radius) = (scene.town, scene.profile.turning_radius);
-        // Being in the middle of the road is good enough, and being on the kerb is not.
-        let off_lane =
-            |aside: f32| (aside - 1.3 * town.lane_offset()).max(-aside - (0.5 * town.lane_offset()).max(1.0)).max(0.0);
         self.progress.tries = self.progress.tries.saturating_add(1);
-        if self.itinerary.wanders() && !(self.progress.is_turning_round && self.progress.tries < 4) {
+        let tries = self.progress.tries;
+        // The middle of the road is good enough for a first try, and the kerb never is.
+        let (left, right) =
+            (if tries > 1 { 0.45 } else { 1.3 } * town.lane_offset(), (0.5 * town.lane_offset()).max(1.0));
+        let off_lane = |aside: f32| (aside - left).max(-aside - right).max(0.0);
+        let obstructed = obstruction(scene);
+        // Now and then it keeps its lane, or it could change its mind between two for ever.
+        let keeps_lane = tries % 4 == 3 && self.task == Task::Cruise || self.progress.is_turning_round && tries < 4;
+        if self.itinerary.wanders() && !keeps_lane {
             self.leave_lane();
             return self.follow_plan(scene, |driver, shape| {
                 let tile = town.ground.tiles.tile_at(shape.centre);
@@ -97,6 +122,7 @@ impl Driver {
                     let is_unwelcome = driver.itinerary.is_unwelcome(town, tile, step);
                     off_course(shape, direction, radius)
                         + off_lane(direction.perp_dot(offset))
+                        + obstructed(shape, direction)
                         + f32::from(is_late)
                         + f32::from(is_unwelcome) * 4.0 * radius
                 };
@@ -105,14 +131,16 @@ impl Driver {
         }
         self.relay(scene);
         // Lining up before a corner that is too tight would only lead to the same spot again.
-        let mut bends =
-            self.lane.stops.iter().map(Stop::bend).filter(|bend| !bend.is_empty() && self.progress.tries > 1);
+        let mut bends = self.lane.stops.iter().map(Stop::bend).filter(|bend| !bend.is_empty() && tries > 1);
         let past_corner = bends
             .find(|bend| (bend.start - 1.0..bend.end).contains(&self.along))
             .map_or(f32::MIN, |bend| bend.end - 1.0);
         self.follow_plan(scene, |driver, shape| {
             let (along, aside) = driver.lane.locate(shape.centre, driver.along);
-            off_course(shape, driver.lane.at(along + radius / 2.0).1, radius).max(past_corner - along) + off_lane(aside)
+            let direction = driver.lane.at(along + radius / 2.0).1;
+            off_course(shape, direction, radius).max(past_corner - along)
+                + off_lane(aside)
+                + obstructed(shape, direction)
         });
     }
 
@@ -221,6 +249,22 @@ impl Driver {
             {
                 self.get_clear(scene);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_car_at_rest_drives_or_drops_whatever_is_left_of_an_arc() {
+        let me = Shape { centre: Vec2::ZERO, axis: Vec2::X, half: Vec2::new(2.0, 1.0), round: false };
+        for millimetres in 1..500u16 {
+            let arcs = vec![Arc { lock: 0.0, length: f32::from(millimetres) / -1000.0 }];
+            let mut manoeuvre = Manoeuvre { arcs, free: 3.0, ..Manoeuvre::default() };
+            let speed = manoeuvre.intent(&me, &Profile::safe()).0.speed;
+            assert!(manoeuvre.arcs.is_empty() || speed < -0.01, "{millimetres} mm");
         }
     }
 }

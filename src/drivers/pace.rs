@@ -4,7 +4,7 @@ use super::{Profile, State};
 use crate::steering::arrival_speed;
 
 /// Metres from a standing stop within which a car no longer creeps closer.
-const CLOSE_ENOUGH: f32 = 0.2;
+pub(super) const CLOSE_ENOUGH: f32 = 0.2;
 
 /// Something on the way that the car must be able to stop behind.
 #[derive(Clone, Copy, Debug, PartialEq)]

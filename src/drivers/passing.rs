@@ -79,11 +79,13 @@ impl Driver {
                 let has_waited = self.progress.still_for > profile.patience / 3.0;
                 let is_across =
                     || other.shape.axis.dot(self.lane.at(self.lane.locate(other.shape.centre, self.along).0).1) < 0.3;
+                let has_space = || scene.town.nodes.is_wide(scene.town.ground.tiles.tile_at(other.shape.centre));
                 let stays = || match scene.world.signal(other.id) {
+                    Some(signal) if signal.state == State::Parked => true,
+                    // Passing into a dead end would only shut the other car in.
+                    Some(_) if self.metres_to_turn_round() < 6.0 * profile.length => false,
                     Some(signal) => {
-                        signal.state == State::Parked
-                            || signal.stranded
-                            || has_waited && is_across() && signal.state != State::Braking
+                        signal.stranded || has_waited && (is_across() || has_space()) && signal.state != State::Braking
                     }
                     None => {
                         !other.is_player

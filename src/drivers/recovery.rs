@@ -7,7 +7,7 @@ use super::{
     Driver, Profile, State,
     driver::{Scene, Task},
 };
-use crate::roads::{Town, Turn};
+use crate::roads::Town;
 
 /// Metres that count as having moved, and as having got somewhere.
 const A_MOVE: f32 = 0.7;
@@ -64,13 +64,8 @@ impl Driver {
         if profile.gives_way && profile.slows_for_corners {
             return None;
         }
-        let to_turn = self
-            .lane
-            .stops
-            .last()
-            .filter(|stop| stop.turn == Turn::Back)
-            .map_or(f32::MAX, |stop| stop.enter - self.along);
-        let nears_dead_end = to_turn < profile.asking_distance(profile.max_speed) + 2.0 * profile.length;
+        let nears_dead_end =
+            self.metres_to_turn_round() < profile.asking_distance(profile.max_speed) + 2.0 * profile.length;
         let late = self.progress.lost_for - SOMEWHERE / profile.max_speed;
         if !nears_dead_end && late < WRECKED_AFTER {
             return None;
@@ -123,7 +118,8 @@ impl Driver {
         if strained_for > LONGEST_PUSH {
             return self.try_again(scene);
         }
-        if still_for < 0.7 || self.intent.speed > 0.1 {
+        // A car that only creeps is as stuck as one that stands.
+        if still_for < 0.7 || self.intent.speed > (0.07 * scene.profile.max_speed).min(0.6) {
             return;
         }
         let (state, chain) = (self.signal.state, self.follow_chain(scene));
@@ -150,16 +146,26 @@ impl Driver {
         }
         let waits = match chain {
             _ if stands_for_good => 0.7,
-            Chain::Circle { has_exit: false } => 1.0,
+            // The car that is out of place should be the one to move.
+            Chain::Circle { has_exit: false } if self.is_astray(scene) => 0.7,
+            Chain::Circle { has_exit: false } => 2.0,
             Chain::Circle { has_exit: true } => patience,
-            _ if state == State::Blocked && held_up_for > patience / 2.0 => 0.0,
+            _ if state == State::Blocked && held_up_for > patience / 4.0 => 0.0,
             _ if lost_for > if state == State::Following { 8.0 } else { 5.0 } * patience => patience,
             _ => return,
         };
         // A random moment later, so that the cars in a jam do not all act at once.
-        if still_for > waits && self.whims.random::<f32>() < 2.0 * scene.elapsed {
+        if still_for > waits && self.whims.random::<f32>() < 4.0 * scene.elapsed {
             self.try_again(scene);
         }
+    }
+
+    /// Whether the car is out of its lane, or across it.
+    fn is_astray(&self, scene: &Scene<'_>) -> bool {
+        let me = scene.me.shape;
+        self.task != Task::Cruise
+            || self.lane.locate(me.centre, self.along).1.abs() > scene.town.lane_offset() / 2.0
+            || self.lane.at(self.along).1.dot(me.axis) < 0.9
     }
 
     /// Gets clear, or gives this road up if that has not helped.
@@ -214,9 +220,10 @@ impl Driver {
 
     fn follow_chain(&self, scene: &Scene<'_>) -> Chain {
         let (mut next, mut has_exit) = (self.signal.waits_for, self.signal.state == State::Yielding);
-        for _ in 0..LONGEST_CHAIN {
+        for others in 0..LONGEST_CHAIN {
             match next.map(|id| (id, scene.world.signal(id))) {
-                Some((id, _)) if id == scene.me.id => return Chain::Circle { has_exit },
+                // So few cars are in one knot, which no other exit undoes.
+                Some((id, _)) if id == scene.me.id => return Chain::Circle { has_exit: has_exit && others > 2 },
                 Some((_, Some(signal))) if signal.state == State::Braking => return Chain::Person,
                 Some((_, Some(signal))) => {
                     (next, has_exit) = (signal.waits_for, has_exit || signal.state == State::Yielding)

@@ -25,6 +25,8 @@ const SETBACK: f32 = 0.9;
 const INSIDE: f32 = 1.5;
 /// Seconds after which a car that cannot use its stretch lets go of it.
 const LET_GO_AFTER: f32 = 1.5;
+/// The most junctions in a row that are asked for as one.
+const MOST_JOINED: i32 = 4;
 /// Seconds of its travel that are kept clear for a car that will not stop.
 const ONCOMING_TIME: f32 = 2.0;
 
@@ -130,12 +132,12 @@ impl Driver {
         if zone.from.max(self.claim.until) > self.along + scene.profile.asking_distance(scene.speed) {
             return None;
         }
-        // A square is all junction, so it is taken a piece at a time.
-        let mut budget = 4;
+        // A square is all junction. Taken a tile at a time, it has room for many cars at once.
+        let mut budget = MOST_JOINED;
         loop {
             zone = pass.filter(|pass| zone.touches(pass)).map_or(zone, |pass| zone.join(pass));
             let Some((tile, more)) = next.filter(|next| budget > 0 && zone.touches(&next.1)) else { break };
-            budget -= if scene.town.nodes.is_wide(tile) { 2 } else { 1 };
+            budget -= if scene.town.nodes.is_wide(tile) { MOST_JOINED } else { 1 };
             (zone, next) = (zone.join(more), zones.next());
         }
         Some(Zone { from: zone.from.max(self.claim.until), ..zone })

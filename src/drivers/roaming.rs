@@ -32,8 +32,7 @@ impl Driver {
             self.pace = Pace::free(scene.profile, State::Returning);
             return self.cross_to(scene, tiles.centre(next), false);
         }
-        let is_lost = self.progress.lost_for > 2.0 * scene.profile.patience;
-        self.itinerary.start(&mut self.lane, town, road, &me, is_lost, &mut self.whims);
+        self.itinerary.start(&mut self.lane, town, road, &me, &mut self.whims);
         if !self.take_lane(scene) {
             self.go_to_places(scene);
         }

@@ -9,8 +9,8 @@ impl NodeMap {
     /// A random step onward from the end of `lane`, among those that `allowed` accepts. It never
     /// turns back, so there is none at a dead end.
     ///
-    /// On streets every way is as likely as any other, except that few cars try a dead end. On wide roads and squares, where every
-    /// tile has eight, cars favour those that a driver would take.
+    /// On streets every way is as likely as any other, except that few cars try a dead end. On wide
+    /// roads and squares, where every tile has eight, cars favour those that a driver would take.
     pub fn wander(&self, lane: &Lane, allowed: impl Fn(IVec2) -> bool, rng: &mut impl Rng) -> Option<IVec2> {
         let (tile, last) = (lane.stops.last()?.tile, lane.stops.len() - 1);
         let came = if last > 0 { [last - 1, last].map(|stop| lane.step_into(stop)) } else { [IVec2::ZERO; 2] };
@@ -46,7 +46,7 @@ impl NodeMap {
             (step.x != 0 && step.y != 0, 0.002),
             (!runs_on, 0.01),
             // Leaving by a street is how a car gets out of a square.
-            (!self.is_wide(next), 4.0),
+            (!self.is_wide(next), 12.0),
             // Two right turns in a row are tighter than a car can drive.
             (earlier.perp_dot(came) > 0 && came.perp_dot(step) > 0, 1e-7),
             (self.is_wrong_side(tile, step) && self.is_wrong_side(next, step), 0.01),

@@ -184,14 +184,15 @@ fn a_kinematic_car_is_an_obstacle_to_a_dynamic_one() {
 
 #[test]
 fn every_profile_key_that_is_not_paint_changes_the_run() {
-    let hash = |sets: &[String]| {
+    let hash = |sets: &[String], seed| {
         let source = Source { sets: sets.to_vec(), ..Source::open("crosswalk").unwrap() };
-        let mut round = Round::new(Level::new(source.with("player.on_foot=true")).unwrap(), 4);
-        advance(&mut round, 300.0);
+        let mut round = Round::new(Level::new(source.with("player.on_foot=true")).unwrap(), seed);
+        advance(&mut round, 100.0);
         round.state_hash()
     };
     let walking = ["player.route=[[12, 8], [17, 8], [17, 4], [17, 8]]".to_owned(), "player.loop=true".to_owned()];
-    let usual = hash(&walking);
+    // Several seeds, because some keys matter only if a hunt comes about.
+    let usual: Vec<_> = (0..12).map(|seed| hash(&walking, seed)).collect();
     for (index, key) in
         Profile::KEYS.iter().enumerate().filter(|(_, key)| matches!(key.kind, Kind::Flag | Kind::Number))
     {
@@ -203,6 +204,7 @@ fn every_profile_key_that_is_not_paint_changes_the_run() {
             );
             format!("profiles.{name}.{}={other}", key.name)
         });
-        assert_ne!(hash(&[&walking[..], &changed].concat()), usual, "{} does nothing", key.name);
+        let sets = [&walking[..], &changed].concat();
+        assert!(usual.iter().zip(0..).any(|(&usual, seed)| hash(&sets, seed) != usual), "{} does nothing", key.name);
     }
 }
