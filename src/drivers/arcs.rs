@@ -160,9 +160,9 @@ pub(super) fn plan_arcs(me: &Shape, radius: f32, near: &[Seen], remaining: impl 
             if seen.insert((cell, (shape.axis * 12.0).round().as_ivec2())) {
                 let changes =
                     if here.arc.length * gear < 0.0 { 3.0 } else { f32::from(here.arc.lock != arc.lock) * 0.4 };
-                let cost = here.cost + arc.length.abs() * if gear < 0.0 { 1.3 } else { 1.0 } + changes * stride;
+                let cost = here.cost + arc.length.abs() * if gear < 0.0 { 2.0 } else { 1.0 } + changes * stride;
                 // Leaning on the guess finds a fair plan much sooner than the best one.
-                queue.push(Reverse(((cost + 2.5 * remaining(&shape)).to_bits(), tried.len())));
+                queue.push(Reverse(((cost + 1.6 * remaining(&shape)).to_bits(), tried.len())));
                 tried.push(Tried { shape, arc, from: index, gone: here.gone + arc.length.abs(), cost });
             }
         }

@@ -63,13 +63,23 @@ pub(super) struct Itinerary {
     ahead: VecDeque<IVec2>,
     /// A link found blocked, and the seconds for which it is still avoided.
     pub shunned: Option<(IVec2, IVec2, f32)>,
+    /// The tiles that a wanderer drew last, enough to notice that it is going round a building.
+    recent: [IVec2; 12],
     /// Used for nothing but turns, so that they are the same in every mode.
     turns: Pcg32,
 }
 
 impl Itinerary {
     pub fn new(errand: Errand, turns: Pcg32) -> Self {
-        Self { errand, reached: 0, complete: false, ahead: VecDeque::new(), shunned: None, turns }
+        Self {
+            errand,
+            reached: 0,
+            complete: false,
+            ahead: VecDeque::new(),
+            shunned: None,
+            recent: [IVec2::MIN; 12],
+            turns,
+        }
     }
 
     pub fn wanders(&self) -> bool {
@@ -168,10 +178,16 @@ impl Itinerary {
         let fits = |step| {
             can_turn_round || !nodes.is_junction(tile) || lane.stops.len() < 2 || !nodes.is_last_stretch(tile, step)
         };
+        let is_open = |step| fits(step) && !self.shuns(tile, step);
+        let repeats =
+            |step| !nodes.is_wide(tile) && self.recent.array_windows().any(|link| *link == [tile + step, tile]);
         let step = nodes
-            .wander(lane, |step| fits(step) && !self.shuns(tile, step), &mut turns)
+            .wander(lane, |step| is_open(step) && !repeats(step), &mut turns)
+            .or_else(|| nodes.wander(lane, is_open, &mut turns))
             .or_else(|| nodes.wander(lane, fits, &mut turns));
         self.turns = turns;
+        self.recent.rotate_right(1);
+        self.recent[0] = tile;
         step.map(|step| tile + step)
     }
 

@@ -15,10 +15,10 @@ use crate::{roads::Stop, steering::Shape};
 /// Metres of arc that are not worth driving.
 const NO_ROOM: f32 = 0.1;
 /// Radians from its aim within which a car can steer the rest.
-const LINED_UP: f32 = 0.3;
+const LINED_UP: f32 = 0.45;
 /// Seconds for which a car shoves, and for which it waits for its arc to clear.
 const SHOVE_TIME: f32 = 1.5;
-const WAIT_TIME: f32 = 0.5;
+const WAIT_TIME: f32 = 0.25;
 
 /// Arcs that a car is driving.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +53,7 @@ impl Manoeuvre {
         // It aims past the end, or it would come to rest just short of it and wait there for ever.
         let stop = Limit::stop(to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0, profile, State::Turning, None);
         let limit = Limit { lag: 1.9 * profile.response_time, ..stop };
-        let crawl = profile.max_speed.min(0.4 * profile.max_speed + 0.3).min(4.0);
+        let crawl = profile.max_speed.min(0.55 * profile.max_speed + 0.3).min(5.0);
         let speed = crawl.min(limit.allows(0.0, profile.planned_grip())).copysign(arc.length);
         let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock) };
         (intent, if arc.length < 0.0 { State::Reversing } else { State::Turning })
@@ -125,6 +125,7 @@ impl Driver {
                         + obstructed(shape, direction)
                         + f32::from(is_late)
                         + f32::from(is_unwelcome) * 4.0 * radius
+                        + f32::from(town.nodes.is_wrong_side(tile, step)) * 1.5 * radius
                 };
                 town.nodes.steps(tile).filter(|step| step.x * step.y == 0).map(effort).fold(10.0 * radius, f32::min)
             });
@@ -184,7 +185,7 @@ impl Driver {
     /// Starts on a random one of the arcs that are open. Chance is what ends a symmetric stand-off.
     pub(super) fn get_clear(&mut self, scene: &mut Scene<'_>) {
         let (me, profile) = (scene.me.shape, scene.profile);
-        let metres = profile.length * self.whims.random_range(0.6..1.3);
+        let metres = profile.length * self.whims.random_range(0.4..0.85);
         scene.look_around(metres);
         let mut best = (f32::MIN, 0.0, Arc::default());
         for (gear, liking) in [(-1.0, 1.0), (1.0, 0.7)] {

@@ -76,7 +76,7 @@ impl Driver {
             Sort::Fixed => Some(other.shape),
             Sort::Person => None,
             Sort::Car if profile.gives_way => {
-                let has_waited = self.progress.still_for > profile.patience / 3.0;
+                let has_waited = self.progress.still_for > profile.patience / 2.0;
                 let is_across =
                     || other.shape.axis.dot(self.lane.at(self.lane.locate(other.shape.centre, self.along).0).1) < 0.3;
                 let has_space = || scene.town.nodes.is_wide(scene.town.ground.tiles.tile_at(other.shape.centre));

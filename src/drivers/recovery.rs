@@ -1,6 +1,6 @@
 //! Noticing that the car is getting nowhere, and choosing what to do about it.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use rand::RngExt;
 
 use super::{
@@ -15,7 +15,12 @@ const SOMEWHERE: f32 = 14.0;
 /// Seconds of pushing in vain after which a car backs off.
 const LONGEST_PUSH: f32 = 0.6;
 /// Seconds without getting anywhere after which even the reckless take more care.
-const WRECKED_AFTER: f32 = 3.0;
+const WRECKED_AFTER: f32 = 2.0;
+/// The same, after which others keep away, and after which the reckless give way.
+const JAMMED_AFTER: f32 = 5.0;
+const MEEK_AFTER: f32 = 18.0;
+/// Seconds for which a car stands before it thinks about getting out.
+const A_STANDSTILL: f32 = 1.0;
 /// The longest chain of waiting cars that is followed.
 const LONGEST_CHAIN: usize = 64;
 /// Seconds for which a blocked link is avoided.
@@ -42,6 +47,8 @@ pub(super) struct Progress {
     pub on_last_stretch: bool,
     /// Tries to get free since it last got somewhere.
     pub tries: u8,
+    /// The junction beyond which it last looked for a jam.
+    scouted: Option<IVec2>,
     last_place: Option<Vec2>,
     still_at: Vec2,
     lost_at: Vec2,
@@ -72,7 +79,7 @@ impl Driver {
         }
         let tile = town.ground.tiles.tile_at(self.progress.still_at);
         let is_in_dead_end = town.nodes.steps(tile).any(|step| town.nodes.is_dead_end(tile + step, -step));
-        let gives_way = profile.gives_way || nears_dead_end || is_in_dead_end || late > 6.0 * WRECKED_AFTER;
+        let gives_way = profile.gives_way || nears_dead_end || is_in_dead_end || late > MEEK_AFTER;
         Some(Profile {
             gives_way,
             slows_for_corners: profile.slows_for_corners || late > WRECKED_AFTER,
@@ -107,6 +114,7 @@ impl Driver {
         };
         let is_held_up = wanted < 0.1 && progress.still_for > 0.0 && self.signal.state != State::Yielding;
         progress.held_up_for = if is_held_up { progress.held_up_for + scene.elapsed } else { 0.0 };
+        self.signal.jammed = progress.lost_for > JAMMED_AFTER;
         self.signal.stranded = progress.tries > 3 && progress.still_for > 0.5;
         self.itinerary.shunned =
             self.itinerary.shunned.map(|(from, to, left)| (from, to, left - scene.elapsed)).filter(|link| link.2 > 0.0);
@@ -115,11 +123,14 @@ impl Driver {
     pub(super) fn recover(&mut self, scene: &mut Scene<'_>) {
         let (Progress { still_for, lost_for, strained_for, held_up_for, tries, .. }, patience) =
             (self.progress, scene.profile.patience);
+        if !scene.profile.gives_way && self.task == Task::Cruise && self.itinerary.wanders() {
+            self.avoid_jams(scene);
+        }
         if strained_for > LONGEST_PUSH {
             return self.try_again(scene);
         }
         // A car that only creeps is as stuck as one that stands.
-        if still_for < 0.7 || self.intent.speed > (0.07 * scene.profile.max_speed).min(0.6) {
+        if still_for < A_STANDSTILL || self.intent.speed > (0.07 * scene.profile.max_speed).min(0.6) {
             return;
         }
         let (state, chain) = (self.signal.state, self.follow_chain(scene));
@@ -145,9 +156,9 @@ impl Driver {
             return self.back_up(scene, 1.6 * scene.profile.turning_radius);
         }
         let waits = match chain {
-            _ if stands_for_good => 0.7,
+            _ if stands_for_good => A_STANDSTILL,
             // The car that is out of place should be the one to move.
-            Chain::Circle { has_exit: false } if self.is_astray(scene) => 0.7,
+            Chain::Circle { has_exit: false } if self.is_astray(scene) => A_STANDSTILL,
             Chain::Circle { has_exit: false } => 2.0,
             Chain::Circle { has_exit: true } => patience,
             _ if state == State::Blocked && held_up_for > patience / 4.0 => 0.0,
@@ -188,7 +199,7 @@ impl Driver {
         if gives_up && !is_turning_round {
             self.shun(next);
             self.turn_round(scene, next);
-        } else if self.whims.random_bool(0.7) {
+        } else if self.whims.random_bool(0.85) {
             self.line_up(scene);
         } else {
             self.get_clear(scene);
@@ -197,6 +208,25 @@ impl Driver {
 
     fn shun(&mut self, stop: usize) {
         self.itinerary.shunned = Some((self.lane.stops[stop - 1].tile, self.lane.stops[stop].tile, SHUN_FOR));
+    }
+
+    /// Looks down the street beyond the next junction, and picks another if it is jammed. Drivers
+    /// that do not queue would only add to the pile.
+    fn avoid_jams(&mut self, scene: &mut Scene<'_>) {
+        let (stops, tiles) = (&self.lane.stops, &scene.town.ground.tiles);
+        let Some(at) = stops.iter().position(|stop| stop.is_junction && stop.middle > self.along) else { return };
+        let is_time = (0.8..1.5).contains(&((stops[at].middle - self.along) / tiles.tile_size()));
+        if !is_time || self.progress.scouted.replace(stops[at].tile) == Some(stops[at].tile) {
+            return;
+        }
+        let is_jammed = stops[at + 1..].iter().take(4).any(|stop| {
+            scene.look(tiles.centre(stop.tile), Vec2::splat(tiles.tile_size() / 2.0));
+            let there = scene.near.iter().filter(|other| tiles.tile_at(other.shape.centre) == stop.tile);
+            there.filter_map(|other| scene.world.signal(other.id)).any(|signal| signal.jammed)
+        });
+        if is_jammed {
+            self.take_another_exit(scene);
+        }
     }
 
     /// Picks another way out of the junction ahead, and says whether there was one.

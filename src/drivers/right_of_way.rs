@@ -77,10 +77,14 @@ impl Zone {
     fn at(stop: &Stop, scene: &Scene<'_>) -> Option<Self> {
         let (wide, turns_back) = (matches!(stop.turn, Turn::Corner { wide: true, .. }), stop.turn == Turn::Back);
         let half_length = scene.profile.length / 2.0;
-        (wide || turns_back || stop.is_junction).then(|| Self {
-            // Turning round takes more room than the turn itself.
-            from: (stop.enter - half_length - SETBACK).min(stop.bend().start)
-                - if turns_back { 2.0 * half_length } else { 0.0 },
+        // A queue that stands in a corner of a dead end shuts in any car that needs both lanes there.
+        let nodes = &scene.town.nodes;
+        let is_bottleneck =
+            || stop.turn != Turn::Straight && nodes.steps(stop.tile).any(|step| nodes.is_dead_end(stop.tile, step));
+        // Car lengths left free for another car to swing wide, or to turn round.
+        let spare = if turns_back { 2.0 } else { f32::from(!stop.is_junction) };
+        (stop.is_junction || wide || turns_back || is_bottleneck()).then(|| Self {
+            from: (stop.enter - half_length - SETBACK).min(stop.bend().start) - spare * scene.profile.length,
             to: if turns_back { stop.middle } else { (stop.leave + half_length).max(stop.bend().end) },
             bends: stop.turn != Turn::Straight,
             off_lane: wide || turns_back,
@@ -168,7 +172,7 @@ impl Driver {
 
     /// Asks for the next zone, or waits before it. `room` is how far the bodies ahead let the car get.
     pub(super) fn take_turns(&mut self, scene: &mut Scene<'_>, room: f32) {
-        if self.progress.held_up_for > LET_GO_AFTER {
+        if self.progress.held_up_for > LET_GO_AFTER / 2.0 {
             self.claim.release(f32::MIN);
         }
         self.signal.room = f32::MAX;
@@ -196,7 +200,7 @@ impl Driver {
         let is_inside = along > zone.from + INSIDE;
         // A car that is in the junction, or has long been held up elsewhere, moves up the queue.
         let head_start =
-            (self.progress.lost_for - profile.patience).max(0.0) + if is_inside { profile.patience } else { 0.0 };
+            (self.progress.lost_for - profile.patience).max(0.0) * 3.0 + if is_inside { profile.patience } else { 0.0 };
         let step = scene.clock.step;
         let (since, rank) =
             *self.claim.ticket.get_or_insert((step, step.saturating_sub((head_start / scene.clock.dt) as u64)));

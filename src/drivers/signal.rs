@@ -90,6 +90,8 @@ pub struct Signal {
     pub(super) gives_way: bool,
     /// It is in trouble rather than in a queue, so it is worth going round.
     pub(super) stranded: bool,
+    /// It has got nowhere for so long that others had better take another street.
+    pub(super) jammed: bool,
     /// Metres that it can still go before it has to stop.
     pub(super) room: f32,
     pub(super) held: Option<Stretch>,
