@@ -156,6 +156,17 @@ impl NodeMap {
                 self.cells[slot].dead_ends |= back;
             }
         }
+        // Where streets form no loop, the walk runs right through and out along the last of them.
+        // There, every link leads only to dead ends.
+        let mut has_no_loop = vec![false; self.graph.node_count()];
+        for node in self.graph.node_indices() {
+            let Cell { links, dead_ends, .. } = self.cell(self.graph[node]);
+            has_no_loop[self.districts[node.index()].index()] |= links == dead_ends;
+        }
+        for node in self.graph.node_indices().filter(|node| has_no_loop[self.districts[node.index()].index()]) {
+            let slot = self.slot(self.graph[node]);
+            self.cells[slot].dead_ends = self.cells[slot].links;
+        }
     }
 
     /// Floods outwards from the linked roads over all that is not building.

@@ -92,6 +92,23 @@ proptest! {
     }
 
     #[test]
+    fn a_link_is_a_dead_end_exactly_if_no_loop_lies_beyond_it(tiles in random_tiles()) {
+        let town = Town::new(Ground::new(tiles, Vec::new()));
+        for &tile in town.nodes.graph().node_weights() {
+            for step in town.nodes.steps(tile) {
+                // Going on without turning back, a car meets a tile again only by way of a loop.
+                let (mut met, mut open, mut loops) = (vec![tile], vec![(tile + step, step)], false);
+                while let Some((at, came)) = open.pop().filter(|_| !loops) {
+                    loops = met.contains(&at);
+                    met.push(at);
+                    open.extend(town.nodes.steps(at).filter(|&next| next != -came).map(|next| (at + next, next)));
+                }
+                prop_assert_eq!(town.nodes.is_dead_end(tile, step), !loops, "{} by {}", tile, step);
+            }
+        }
+    }
+
+    #[test]
     fn wall_shapes_cover_each_building_once_and_nothing_else(tiles in random_tiles()) {
         let walls = tiles.wall_shapes();
         for tile in tiles.all() {
