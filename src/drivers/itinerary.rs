@@ -172,12 +172,12 @@ impl Itinerary {
 
     fn next_turn(&mut self, town: &Town, profile: &Profile, lane: &Lane) -> Option<IVec2> {
         let (nodes, tile) = (&town.nodes, lane.stops.last()?.tile);
-        let can_turn_round = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
+        let is_short = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
         let mut turns = self.turns.clone();
-        // A long car would rather turn round in a junction than at the end of a street.
-        let fits = |step| {
-            can_turn_round || !nodes.is_junction(tile) || lane.stops.len() < 2 || !nodes.is_last_stretch(tile, step)
-        };
+        // A long car would rather turn round in a junction than at the end of a street, unless that
+        // has it going to and fro between two.
+        let takes_any = is_short || !nodes.is_junction(tile) || lane.stops.len() < 2 || self.recent.contains(&tile);
+        let fits = |step| takes_any || !nodes.is_last_stretch(tile, step);
         let is_open = |step| fits(step) && !self.shuns(tile, step);
         let repeats =
             |step| !nodes.is_wide(tile) && self.recent.array_windows().any(|link| *link == [tile + step, tile]);

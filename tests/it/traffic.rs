@@ -111,6 +111,20 @@ fn cars_turn_round_in_dead_ends_by_reversing() {
 }
 
 #[test]
+fn a_long_car_does_not_shuttle_between_two_junctions() {
+    let town = map(&["####.#.", "####.#.", ".......", "######.", "######."]) + &car("bus", [6.0, 3.25], "east", &[]);
+    let outcome = measure(&(town + "[profiles.bus]\nlength = 7\nwidth = 2.3\nturning_radius = 5.5"), 1, 200.0);
+    assert!(worst(&outcome, Metric::LongestStall) < 45.0, "{outcome:?}");
+}
+
+#[test]
+fn a_wanderer_does_not_go_round_and_round_one_building() {
+    // Every way off the loop is a dead end, which cars seldom try.
+    let track = track(&(map(&[".........", "###.#.###", "###...###"]) + &car("safe", [4.0, 2.0], "north", &[])), 200.0);
+    assert!(track.chunks_exact(2400).all(|part| part.iter().any(|sample| (sample.place.x - 50.0).abs() > 20.0)));
+}
+
+#[test]
 fn a_route_whose_goal_is_the_node_just_behind_a_dead_end_is_finished() {
     assert_all_arrive_untouched(
         &(map(&["....."]) + &car("safe", [2.0, 1.25], "east", &[[5.0, 1.0], [4.0, 0.75]])),
