@@ -46,6 +46,27 @@ fn chaos_crashes_and_untangles_itself() {
     assert!(worst(&outcome, Metric::Contacts) > 50.0 && worst(&outcome, Metric::Overlap) < 0.6, "{outcome:?}");
 }
 
+#[test]
+fn the_contact_search_finds_every_overlap_that_trying_all_pairs_does() {
+    let wild = traffic("reckless", 12) + &traffic("murderous", 12) + "[profiles.murderous]\nmax_speed = 40";
+    let mut overlaps = 0;
+    let check = |round: &jaywalk::round::Round| {
+        let sim = round.sim();
+        for car in sim.inspect_all() {
+            let wall = sim.town().ground.nearest_solid(&car.shape, 1.0).map(|wall| (None, wall.0));
+            let later = sim.inspect_all().filter(|other| other.id > car.id);
+            let gaps = later.map(|other| (Some(other.id), car.shape.gap(&other.shape).0)).chain(wall);
+            for (other, _) in gaps.filter(|gap| gap.1 < 0.0) {
+                overlaps += 1;
+                assert!(sim.contacts().iter().any(|contact| (contact.body, contact.other) == (car.id, other)));
+            }
+        }
+        Ok(())
+    };
+    Experiment::new(level(&(grid(2) + &wild)), 1, 120.0).run(check).unwrap();
+    assert!(overlaps > 100);
+}
+
 fn crossroads(turn: usize) -> String {
     let starts = [([1.0, 5.25], "east"), ([5.25, 9.0], "north"), ([9.0, 4.75], "west"), ([4.75, 1.0], "south")];
     let exits = [[8.0, 5.25], [5.25, 2.0], [2.0, 4.75], [4.75, 8.0]];
