@@ -72,8 +72,8 @@ fn build(session: Session, window: Window) -> App {
     app.add_plugins(DefaultPlugins.set(windows).set(LogPlugin { level: bevy::log::Level::ERROR, ..default() }))
         .insert_resource(session)
         .add_plugins((play, render::plugin, ui::plugin))
-        .add_systems(First, || HAS_STARTED.store(true, Ordering::Relaxed))
-        .add_systems(Last, close);
+        .add_systems(First, begin_frame)
+        .add_systems(Last, (close, end_frame));
     app
 }
 
@@ -82,6 +82,15 @@ fn play(app: &mut App) {
     app.configure_sets(Update, (Frame::Input, Frame::Step, Frame::Draw).chain())
         .add_systems(Update, input::read_keys.in_set(Frame::Input))
         .add_systems(Update, advance.in_set(Frame::Step));
+}
+
+fn begin_frame(mut session: ResMut<Session>) {
+    HAS_STARTED.store(true, Ordering::Relaxed);
+    session.stopwatch.begin_frame();
+}
+
+fn end_frame(mut session: ResMut<Session>, time: Res<Time<Real>>) {
+    session.stopwatch.end_frame(time.delta_secs());
 }
 
 fn advance(mut session: ResMut<Session>, time: Res<Time<Real>>) {

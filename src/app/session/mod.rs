@@ -2,6 +2,7 @@
 
 mod clock;
 mod comparison;
+mod cost;
 mod pane;
 mod scores;
 mod stepping;
@@ -10,6 +11,7 @@ mod watch;
 
 pub use clock::{Clock, SPEEDS};
 pub use comparison::{Comparison, Layout};
+pub use cost::{FrameCost, Stopwatch};
 pub use pane::{Pane, Reading};
 pub use scores::Scores;
 pub use tuning::Tuning;
@@ -105,6 +107,7 @@ pub struct Session {
     pub panes: Vec<Pane>,
     pub comparison: Option<Comparison>,
     pub clock: Clock,
+    pub stopwatch: Stopwatch,
     pub camera: Camera,
     /// The part of the window that panels leave free, in points.
     pub stage: egui::Rect,
@@ -140,6 +143,7 @@ impl Session {
             panes: Vec::new(),
             comparison: None,
             clock: Clock::default(),
+            stopwatch: Stopwatch::default(),
             camera: Camera::default(),
             stage: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)),
             tools: Tools::default(),

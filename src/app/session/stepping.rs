@@ -23,6 +23,7 @@ impl Session {
             Some(step) => self.seek(step, started),
             None => self.run(seconds, started),
         }
+        self.stopwatch.count_as_simulating(started.elapsed());
         self.notice_the_end(seconds);
         self.aim_camera(seconds);
     }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
 use crate::app::{
     draw::{Overlay, RUN_PAINTS},
-    session::{Reading, Session},
+    session::{FrameCost, Reading, Session},
 };
 
 pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
@@ -87,6 +87,7 @@ fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Readi
         .show_y(false)
         .show_grid([false, true])
         .grid_spacing(10.0..=40.0)
+        .grid_color(MUTED.gamma_multiply(0.35))
         .show(ui, |plot| {
             for (pane, paint) in session.panes.iter().zip(RUN_PAINTS) {
                 let now = pane.round().sim().time();
@@ -110,4 +111,8 @@ fn legend(ui: &mut Ui, session: &mut Session) {
     if session.tools.selected.is_none() {
         ui.label(text("Click a body to see only its own.", 12.0, MUTED));
     }
+    let FrameCost { simulating, rest } = session.stopwatch.mean;
+    ui.separator();
+    ui.label(text(format!("A frame takes {simulating:.1} ms to simulate,\nand {rest:.1} ms besides."), 12.0, MUTED))
+        .on_hover_text("Input, drawing and panels. The renderer's own work is not counted.");
 }
