@@ -14,6 +14,8 @@ use crate::{roads::Stop, steering::Shape};
 
 /// Metres of arc that are not worth driving.
 const NO_ROOM: f32 = 0.1;
+/// Metres of its arcs along which a car looks.
+const LOOKOUT: f32 = 6.0;
 /// Radians from its aim within which a car can steer the rest.
 const LINED_UP: f32 = 0.45;
 /// Seconds for which a car shoves, and for which it waits for its arc to clear.
@@ -26,7 +28,7 @@ pub(super) struct Manoeuvre {
     /// What is left of them, the present one last.
     arcs: Vec<Arc>,
     last_place: Vec2,
-    /// Metres that are free on the present arc.
+    /// Metres that are free on the arcs ahead.
     free: f32,
     blocked_for: f32,
     /// Seconds for which it still shoves whatever is in the way, having no other way out.
@@ -217,14 +219,23 @@ impl Driver {
         self.look_along(scene);
     }
 
-    /// Measures the room on the present arc, and shows the others that the car needs space.
+    /// Measures the room on the arcs ahead, and shows the others that the car needs space.
     fn look_along(&mut self, scene: &mut Scene<'_>) {
         let (me, manoeuvre) = (scene.me.shape, &mut self.manoeuvre);
         let arc = manoeuvre.arcs.last().copied().unwrap_or_default();
-        let arc = Arc { length: arc.length.clamp(-6.0, 6.0), ..arc };
-        scene.look_around(arc.length.abs());
+        let arc = Arc { length: arc.length.clamp(-LOOKOUT, LOOKOUT), ..arc };
+        scene.look_around(LOOKOUT);
         scene.near.retain(|other| scene.profile.gives_way || other.velocity.length_squared() < 9.0);
-        let (free, blocker) = free_on_arc(&me, arc, scene.near);
+        let (mut free, mut blocker, mut from) = (0.0, None, me);
+        // It does not stop between arcs in one gear, so it has to look along the next ones too.
+        for next in manoeuvre.arcs.iter().rev().take_while(|next| next.length * arc.length > 0.0) {
+            let next = Arc { length: next.length.clamp(free - LOOKOUT, LOOKOUT - free), ..*next };
+            let (more, met) = free_on_arc(&from, next, scene.near);
+            (free, blocker, from) = (free + more, met, next.end(&from));
+            if blocker.is_some() || free >= LOOKOUT - NO_ROOM {
+                break;
+            }
+        }
         manoeuvre.free = if blocker.is_none() || manoeuvre.shoves_for > 0.0 { free + 3.0 } else { free };
         self.signal.waits_for = blocker.filter(|other| other.sort != Sort::Fixed && free < 1.0).map(|other| other.id);
         self.signal.room = 0.0;
