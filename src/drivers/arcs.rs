@@ -54,7 +54,7 @@ impl Hazard {
         };
         let is_alongside = gap < within && towards.dot(me.axis).abs() < 0.35;
         // A moving car also takes up the road that it is about to be on.
-        let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { 0.5 } else { 0.0 };
+        let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { 0.9 } else { 0.0 };
         let shape = Shape {
             centre: other.shape.centre + ahead,
             half: other.shape.half + Vec2::X * ahead.length(),

@@ -16,6 +16,8 @@ use crate::{roads::Stop, steering::Shape};
 const NO_ROOM: f32 = 0.1;
 /// Metres of its arcs along which a car looks.
 const LOOKOUT: f32 = 6.0;
+/// A last arc that goes forwards runs on into ordinary driving.
+const RUN_ON: Arc = Arc { lock: 0.0, length: 2.0 };
 /// Radians from its aim within which a car can steer the rest.
 const LINED_UP: f32 = 0.45;
 /// Seconds for which a car shoves, and for which it waits for its arc to clear.
@@ -36,6 +38,12 @@ pub(super) struct Manoeuvre {
 }
 
 impl Manoeuvre {
+    /// The arcs that it will drive before it next has to stop.
+    fn in_gear(&self) -> impl Iterator<Item = Arc> {
+        let gear = self.arcs.last().map_or(0.0, |arc| arc.length);
+        self.arcs.iter().copied().rev().chain([RUN_ON]).take_while(move |next| next.length * gear > 0.0)
+    }
+
     /// Counts off what the car has driven, and says how to go on.
     pub fn intent(&mut self, me: &Shape, profile: &Profile) -> (Intent, State) {
         let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
@@ -48,10 +56,7 @@ impl Manoeuvre {
             }
         }
         let arc = self.arcs.last().copied().unwrap_or_default();
-        let in_gear = self.arcs.iter().rev().take_while(|next| next.length * arc.length > 0.0);
-        // The last arc runs on into ordinary driving.
-        let run_on = if in_gear.clone().count() == self.arcs.len() && arc.length > 0.0 { 2.0 } else { 0.0 };
-        let to_stop = (in_gear.map(|arc| arc.length.abs()).sum::<f32>() + run_on).min(self.free);
+        let to_stop = self.in_gear().map(|arc| arc.length.abs()).sum::<f32>().min(self.free);
         // It aims past the end, or it would come to rest just short of it and wait there for ever.
         let stop = Limit::stop(to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0, profile, State::Turning, None);
         let limit = Limit { lag: 1.9 * profile.response_time, ..stop };
@@ -227,9 +232,8 @@ impl Driver {
         scene.look_around(LOOKOUT);
         scene.near.retain(|other| scene.profile.gives_way || other.velocity.length_squared() < 9.0);
         let (mut free, mut blocker, mut from) = (0.0, None, me);
-        // It does not stop between arcs in one gear, so it has to look along the next ones too.
-        for next in manoeuvre.arcs.iter().rev().take_while(|next| next.length * arc.length > 0.0) {
-            let next = Arc { length: next.length.clamp(free - LOOKOUT, LOOKOUT - free), ..*next };
+        for next in manoeuvre.in_gear() {
+            let next = Arc { length: next.length.clamp(free - LOOKOUT, LOOKOUT - free), ..next };
             let (more, met) = free_on_arc(&from, next, scene.near);
             (free, blocker, from) = (free + more, met, next.end(&from));
             if blocker.is_some() || free >= LOOKOUT - NO_ROOM {

@@ -5,6 +5,7 @@ use jaywalk::{
     drivers::{State, random_stream},
     lab::{Experiment, Metric},
     map::Tile,
+    round::Round,
 };
 use rand::{RngExt, seq::IndexedRandom};
 use rayon::prelude::*;
@@ -50,7 +51,7 @@ fn chaos_crashes_and_untangles_itself() {
 fn the_contact_search_finds_every_overlap_that_trying_all_pairs_does() {
     let wild = traffic("reckless", 12) + &traffic("murderous", 12) + "[profiles.murderous]\nmax_speed = 40";
     let mut overlaps = 0;
-    let check = |round: &jaywalk::round::Round| {
+    let check = |round: &Round| {
         let sim = round.sim();
         for car in sim.inspect_all() {
             let wall = sim.town().ground.nearest_solid(&car.shape, 1.0).map(|wall| (None, wall.0));
@@ -146,6 +147,16 @@ fn a_wanderer_does_not_go_round_and_round_one_building() {
 }
 
 #[test]
+fn safe_cars_that_manoeuvre_on_a_wide_road_do_not_ram_each_other() {
+    let town = map(&[&["..........."; 2][..], &[".##..##.###"; 4]].concat()) + &traffic("safe", 9);
+    let check = |round: &Round| match round.sim().contacts().iter().find(|hit| hit.other.is_some() && hit.speed > 2.0) {
+        Some(hit) => Err(format!("{hit:?}")),
+        None => Ok(()),
+    };
+    Experiment::new(level(&town), 1, 600.0).run(check).unwrap();
+}
+
+#[test]
 fn a_route_whose_goal_is_the_node_just_behind_a_dead_end_is_finished() {
     assert_all_arrive_untouched(
         &(map(&["....."]) + &car("safe", [2.0, 1.25], "east", &[[5.0, 1.0], [4.0, 0.75]])),
@@ -207,7 +218,7 @@ fn nothing_tunnels_through_a_wall_at_any_speed_or_rate() {
             grid(2),
             traffic("reckless", 6)
         );
-        let is_outside = |round: &jaywalk::round::Round| {
+        let is_outside = |round: &Round| {
             round
                 .sim()
                 .bodies()
