@@ -8,6 +8,10 @@ const { chromium } = require("playwright-core");
 const [site, executablePath, shots] = process.argv.slice(2);
 const types = { ".js": "text/javascript", ".html": "text/html" };
 
+// The second half of the engine waits for this, so that the loading screen can be seen.
+let finishDownload;
+const downloadMayFinish = new Promise((resolve) => (finishDownload = resolve));
+
 const server = http.createServer((request, response) => {
   const { pathname, searchParams } = new URL(request.url, "http://localhost");
   const file = path.join(pathname.startsWith("/levels/") ? path.join(__dirname, "..") : site, pathname);
@@ -17,7 +21,12 @@ const server = http.createServer((request, response) => {
       <jaywalk-game ${searchParams.get("attributes")} style="width:880px;height:500px"></jaywalk-game><input>`);
   } else if (fs.existsSync(file)) {
     response.setHeader("Content-Type", types[path.extname(file)] ?? "application/octet-stream");
-    response.end(fs.readFileSync(file));
+    const bytes = fs.readFileSync(file);
+    const atOnce = file.endsWith(".gz") ? bytes.length >> 1 : bytes.length;
+    response.setHeader("Content-Length", bytes.length);
+    response.write(bytes.subarray(0, atOnce));
+    if (atOnce < bytes.length) downloadMayFinish.then(() => response.end(bytes.subarray(atOnce)));
+    else response.end();
   } else {
     response.writeHead(404).end();
   }
@@ -30,7 +39,7 @@ server.listen(0, "127.0.0.1", async () => {
   const frame = page.frameLocator("iframe");
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  const open = (attributes) => page.goto(`http://127.0.0.1:${server.address().port}/?${new URLSearchParams({ attributes })}`);
+  const open = (attributes) => page.goto(`http://127.0.0.1:${server.address().port}/?${new URLSearchParams({ attributes })}`, { waitUntil: "commit" });
   const started = async () => {
     await frame.locator("canvas").waitFor();
     await frame.locator("#loading").waitFor({ state: "detached", timeout: 90_000 });
@@ -46,6 +55,9 @@ server.listen(0, "127.0.0.1", async () => {
   };
 
   await open('level="slimes" init-seed="4711" init-intro="false"');
+  await frame.locator('progress[value^="0.49"], progress[value="0.5"]').waitFor();
+  await shot("loading");
+  finishDownload();
   await started();
   assert.deepEqual(await frame.locator("canvas").boundingBox(), { x: 0, y: 0, width: 880, height: 500 }, "it fits its box");
   const homeButton = { x: 545, y: 460, width: 80, height: 16 };
@@ -63,6 +75,11 @@ server.listen(0, "127.0.0.1", async () => {
   await open('level="levels/tiled.toml"');
   await started();
   await shot("level-by-url");
+
+  await page.setViewportSize({ width: 390, height: 640 });
+  await open('level="slimes" init-intro="false" style="width:390px;height:600px"');
+  await started();
+  await shot("phone");
 
   await open('level="slims"');
   await frame.getByText("did you mean `slimes`").waitFor({ timeout: 90_000 });

@@ -31,7 +31,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 2] = [
             ("Click", "inspect and follow a body"),
             ("Drag", "move a body, or the camera"),
             ("Wheel", "zoom (or + and -); 0 resets the camera"),
-            ("T", "tuning panel; Ctrl+S saves"),
+            ("T", if cfg!(target_family = "wasm") { "tuning panel" } else { "tuning panel; Ctrl+S saves" }),
             ("O", "overlays and their legend"),
             ("C", "compare: split, ghost, off"),
             ("Tab", "timeline"),

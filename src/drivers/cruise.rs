@@ -5,9 +5,10 @@ use std::f32::consts::FRAC_PI_2;
 use super::{
     Driver, Seen, Sort, State,
     arcs::{Arc, free_on_arc},
-    driver::{Scene, THINK_EVERY, Task},
+    driver::{THINK_EVERY, Task},
     itinerary::MOST_STOPS,
     pace::{Arrival, Limit, Pace},
+    scene::Scene,
     sees,
 };
 use crate::{roads::Turn, steering::Shape};

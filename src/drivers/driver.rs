@@ -4,7 +4,7 @@ use glam::Vec2;
 use rand_pcg::Pcg32;
 
 use super::{
-    Clock, Errand, Intent, Profile, Seen, Signal, Sort, State, Surroundings,
+    Clock, Errand, Intent, Profile, Scratch, Seen, Signal, State, Surroundings,
     hunting::Hunt,
     itinerary::Itinerary,
     manoeuvre::Manoeuvre,
@@ -12,11 +12,12 @@ use super::{
     random_stream,
     recovery::Progress,
     right_of_way::Claim,
+    scene::Scene,
     sees,
-    way::{Course, Detour, Way},
+    way::{Course, Detour},
 };
 use crate::{
-    roads::{Lane, Piece, Town},
+    roads::{Lane, Piece},
     steering::Sway,
 };
 
@@ -34,56 +35,6 @@ pub(super) enum Task {
     Roam(Vec2),
     Manoeuvre,
     Parked,
-}
-
-/// Working memory that any number of drivers can share, one after the other.
-#[derive(Clone, Debug, Default)]
-pub struct Scratch {
-    near: Vec<Seen>,
-    way: Way,
-}
-
-/// All that one thought has to go on.
-pub(super) struct Scene<'a> {
-    pub me: &'a Seen,
-    pub profile: &'a Profile,
-    pub world: &'a dyn Surroundings,
-    pub town: &'a Town,
-    pub clock: Clock,
-    /// Seconds since the last thought.
-    pub elapsed: f32,
-    /// Forwards, in m/s; never negative.
-    pub speed: f32,
-    pub near: &'a mut Vec<Seen>,
-    pub way: &'a mut Way,
-}
-
-impl Scene<'_> {
-    /// Fills `near` with the bodies and obstacles in a box. People count only if the driver brakes
-    /// for them and sees them.
-    pub fn look(&mut self, centre: Vec2, extent: Vec2) {
-        let Self { me, profile, world, .. } = *self;
-        self.near.clear();
-        world.bodies_near(centre, extent, self.near);
-        self.near.retain(|other| match other.sort {
-            Sort::Person => profile.brakes_for_player && sees(&me.shape, profile, other.shape.centre, world),
-            _ => other.id != me.id,
-        });
-        self.town.ground.obstacles_near(centre, extent, |shape| self.near.push(Seen::fixed(shape)));
-    }
-
-    /// The same for all within `range` of the car's outline, walls included.
-    pub fn look_around(&mut self, range: f32) {
-        let (centre, extent) = (self.me.shape.centre, Vec2::splat(range + self.me.shape.radius()));
-        self.look(centre, extent);
-        self.town.ground.tiles.walls_near(centre, extent, |wall| self.near.push(Seen::fixed(wall)));
-    }
-
-    /// Radians from straight ahead to `place`, positive to the left.
-    pub fn bearing(&self, place: Vec2) -> f32 {
-        let (offset, axis) = (place - self.me.shape.centre, self.me.shape.axis);
-        axis.perp_dot(offset).atan2(axis.dot(offset))
-    }
 }
 
 /// The mind of one car.
@@ -121,19 +72,6 @@ pub struct Driver {
     pub(super) sway: Sway,
     /// For every random choice but turns.
     pub(super) whims: Pcg32,
-}
-
-/// What a driver has in mind, for drawing.
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    /// The line that it means to drive, in metres.
-    pub line: Vec<Vec2>,
-    /// The centres of the nodes ahead.
-    pub nodes: Vec<Vec2>,
-    /// The part of the line that it last checked for things in the way.
-    pub probe: Vec<Vec2>,
-    /// Where on it the car would have to stop.
-    pub stop: Option<Vec2>,
 }
 
 /// The player, if this driver cares about them and sees them.
@@ -372,27 +310,5 @@ impl Driver {
     pub fn lane_position(&self, place: Vec2) -> Option<(f32, bool)> {
         let (along, aside) = (!self.lane.stops.is_empty()).then(|| self.lane.locate(place, self.along))?;
         Some((aside.abs(), self.lane.stops.iter().take(5).any(|stop| stop.bend().contains(&along))))
-    }
-
-    /// What it has in mind, for a car that is at `place`.
-    pub fn plan(&self, place: Vec2, town: &Town) -> Plan {
-        if self.task != Task::Cruise || self.lane.stops.is_empty() {
-            let line = vec![place, self.intent.target];
-            return Plan { probe: line.clone(), line, ..Plan::default() };
-        }
-        let line = |metres: f32| {
-            (0..=48u8).map(|n| self.course().place(self.along + metres * f32::from(n) / 48.0, 0.0)).collect()
-        };
-        let ahead = self.lane.stops.iter().filter(|stop| stop.bend().start > self.along);
-        Plan {
-            line: line((self.lane.length() - self.along).max(0.0)),
-            nodes: ahead.map(|stop| town.ground.tiles.centre(stop.tile)).collect(),
-            probe: line(self.probed),
-            stop: self
-                .pace
-                .limit
-                .filter(|limit| limit.along < self.along + self.probed)
-                .map(|limit| self.course().place(limit.along, 0.0)),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Seen, State, driver::Scene};
+use super::{Seen, State, scene::Scene};
 use crate::steering::{Agent, intercept};
 
 /// A hunter's memory of the player. Times are in seconds.

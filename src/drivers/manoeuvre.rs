@@ -6,8 +6,9 @@ use rand::RngExt;
 use super::{
     Driver, Intent, Profile, Seen, Sort, State,
     arcs::{Arc, free_on_arc, is_inside_turn, plan_arcs},
-    driver::{Scene, Task},
+    driver::Task,
     pace::{CLOSE_ENOUGH, Limit},
+    scene::Scene,
     signal::Stretch,
 };
 use crate::{roads::Stop, steering::Shape};

@@ -13,18 +13,22 @@ mod itinerary;
 mod manoeuvre;
 mod pace;
 mod passing;
+mod plan;
 mod profile;
 mod recovery;
 mod right_of_way;
 mod roaming;
+mod scene;
 mod senses;
 mod signal;
 mod way;
 
-pub use driver::{Driver, Plan, Scratch};
+pub use driver::Driver;
 pub use intent::{Intent, State};
 pub use itinerary::Errand;
+pub use plan::Plan;
 pub use profile::{Look, Profile};
+pub use scene::Scratch;
 pub use senses::{Clock, Seen, Sort, Surroundings, sees};
 pub use signal::Signal;
 

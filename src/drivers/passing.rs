@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     Driver, Seen, Sort, State,
     cruise::SIDE_MARGIN,
-    driver::Scene,
+    scene::Scene,
     way::{Course, Detour},
 };
 use crate::steering::Shape;

@@ -3,10 +3,7 @@
 use glam::{IVec2, Vec2};
 use rand::RngExt;
 
-use super::{
-    Driver, Profile, State,
-    driver::{Scene, Task},
-};
+use super::{Driver, Profile, State, driver::Task, scene::Scene};
 use crate::roads::Town;
 
 /// Metres that count as having moved, and as having got somewhere.

@@ -10,8 +10,8 @@ use glam::Vec2;
 use super::{
     Driver, Sort, State,
     cruise::SIDE_MARGIN,
-    driver::Scene,
     pace::Limit,
+    scene::Scene,
     signal::{Request, Stretch},
 };
 use crate::{

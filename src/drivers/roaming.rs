@@ -6,9 +6,10 @@ use super::{
     Driver, State,
     arcs::{Arc, free_on_arc, is_inside_turn},
     cruise::{SHARPEST_STEER, SIDE_MARGIN},
-    driver::{Scene, Task},
+    driver::Task,
     itinerary::road_near,
     pace::{Arrival, Limit, Pace},
+    scene::Scene,
     senses::Sort,
 };
 use crate::steering::{Agent, avoid_obstacles, seek, wander};

@@ -35,7 +35,8 @@ pub struct Recording {
 /// A replay has stopped matching its recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the replay first differs from the recording at step {0}; it was made by another version or on another kind of machine"
+    "the replay first differs from the recording at step {0}; it was made by another version or on another kind of machine\n\
+     With any --set, such as `--set format=1`, its inputs are played without this check."
 )]
 pub struct Divergence(pub u64);
 

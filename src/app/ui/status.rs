@@ -52,6 +52,9 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
     }
     if stage.width() > 480.0 {
         plate(ui, "status", stage, Align2::RIGHT_TOP, EDGE, |ui| clock_and_mode(ui, session));
+    } else {
+        // A phone has no Esc key.
+        plate(ui, "menu", stage, Align2::RIGHT_TOP, EDGE, |ui| card_button(ui, session, "Menu", Screen::Menu));
     }
     if session.comparison.is_some() {
         two_runs(ui, session);
@@ -73,12 +76,15 @@ fn clock_and_mode(ui: &mut Ui, session: &mut Session) {
         if session.comparison.is_none() {
             ui.label(text(format!("{} mode  ·  seed {}", session.pane_name(0), session.seed), 13.0, MUTED));
         }
-        for (label, card) in [("Keys", Screen::Help), ("Menu", Screen::Menu)] {
-            if ui.small_button(label).clicked() {
-                session.show(card);
-            }
-        }
+        card_button(ui, session, "Keys", Screen::Help);
+        card_button(ui, session, "Menu", Screen::Menu);
     });
+}
+
+fn card_button(ui: &mut Ui, session: &mut Session, label: &str, card: Screen) {
+    if ui.small_button(label).clicked() {
+        session.show(card);
+    }
 }
 
 pub(super) fn sandbox_hud(ui: &Ui, session: &Session) {
