@@ -19,7 +19,7 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
-use bevy::{log::LogPlugin, prelude::*, window::WindowCloseRequested};
+use bevy::{ecs::schedule::SingleThreadedExecutor, log::LogPlugin, prelude::*, window::WindowCloseRequested};
 
 use session::{Leaving, Session};
 
@@ -74,6 +74,10 @@ fn build(session: Session, window: Window) -> App {
         .add_plugins((play, render::plugin, ui::plugin))
         .add_systems(First, begin_frame)
         .add_systems(Last, (close, end_frame));
+    // The systems are few and short, so handing them to other threads costs more than running them.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     app
 }
 

@@ -15,7 +15,7 @@ use crate::{
     steering::Shape,
 };
 
-/// With none picked, this many cars in view get overlays.
+/// With none picked, this many cars get overlays: those nearest the middle of the view.
 const MOST_EXPLAINED: usize = 40;
 /// Seconds of travel that a velocity's arrow shows, and metres of arrow for a car's full force.
 const VELOCITY_ARROW: f32 = 0.8;
@@ -111,8 +111,14 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, now: Moment<'_>, effects: &Effects, 
     if let Some(paint) = paint_of(Overlay::Colliders) {
         colliders(canvas, now, paint);
     }
-    if tools.legend {
-        for id in tools.selected.map_or_else(|| in_view(canvas, now), |id| vec![id]).into_iter().take(MOST_EXPLAINED) {
+    // From far off, the marks of many cars would run together into a blot.
+    if tools.legend && (tools.selected.is_some() || canvas.view.scale > 1.0) {
+        let mut ids = tools.selected.map_or_else(|| in_view(canvas, now), |id| vec![id]);
+        let off_centre = |id: u32| sim.bodies()[id as usize].position().distance_squared(canvas.view.centre);
+        if ids.len() > MOST_EXPLAINED {
+            ids.select_nth_unstable_by(MOST_EXPLAINED, |&a, &b| off_centre(a).total_cmp(&off_centre(b)));
+        }
+        for id in ids.into_iter().take(MOST_EXPLAINED) {
             explain(canvas, now, id, &paint_of);
         }
     }
