@@ -11,9 +11,12 @@ mod theme;
 mod timeline;
 mod tuner;
 
-use bevy::prelude::{App, ResMut, Result};
+use bevy::{
+    asset::AssetEventSystems,
+    prelude::{App, IntoScheduleConfigs, PostUpdate, ResMut, Result},
+};
 use bevy_egui::{
-    EguiContexts, EguiPlugin, EguiPrimaryContextPass,
+    EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
     egui::{self, Ui},
 };
 
@@ -21,7 +24,10 @@ use super::session::{Screen, Session};
 use crate::games::Game;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default()).add_systems(EguiPrimaryContextPass, frame);
+    app.add_plugins(EguiPlugin::default())
+        // Otherwise a letter that is drawn for the first time reaches the GPU a frame late.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
+        .add_systems(EguiPrimaryContextPass, frame);
 }
 
 fn frame(mut contexts: EguiContexts, mut session: ResMut<Session>) -> Result {
