@@ -6,6 +6,7 @@ use jaywalk::{
     lab::{Experiment, Metric},
     map::Tile,
     round::Round,
+    sim::Event,
 };
 use rand::{RngExt, seq::IndexedRandom};
 use rayon::prelude::*;
@@ -147,13 +148,18 @@ fn a_wanderer_does_not_go_round_and_round_one_building() {
 }
 
 #[test]
-fn safe_cars_that_manoeuvre_on_a_wide_road_do_not_ram_each_other() {
+fn safe_cars_that_manoeuvre_on_a_wide_road_seldom_bump_at_more_than_walking_pace() {
     let town = map(&[&["..........."; 2][..], &[".##..##.###"; 4]].concat()) + &traffic("safe", 9);
-    let check = |round: &Round| match round.sim().contacts().iter().find(|hit| hit.other.is_some() && hit.speed > 2.0) {
-        Some(hit) => Err(format!("{hit:?}")),
-        None => Ok(()),
-    };
-    Experiment::new(level(&town), 1, 600.0).run(check).unwrap();
+    let is_bump = |event: &&Event| matches!(event, Event::Contact(hit) if hit.other.is_some() && hit.speed > 1.5);
+    let mut bumps = 0;
+    for seed in 1..=6 {
+        let mut round = Round::new(level(&town), seed);
+        for _ in 0..600 * 60 {
+            round.step(&Default::default());
+            bumps += round.sim().events().iter().filter(is_bump).count();
+        }
+    }
+    assert!(bumps <= 3, "{bumps} in an hour");
 }
 
 #[test]
