@@ -9,7 +9,10 @@ mod route;
 mod run;
 mod search;
 
-use std::process::ExitCode;
+use std::{
+    process::ExitCode,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use clap::{Parser, Subcommand};
 
@@ -54,6 +57,15 @@ enum Command {
     New(files::New),
     /// Print the JSON Schema of level files, for editors
     Schema(files::Schema),
+}
+
+/// A flag that Ctrl-C and SIGTERM set from now on, in place of ending the program.
+fn interruption() -> Result<Arc<AtomicBool>, String> {
+    let flag = Arc::default();
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&flag)).map_err(|error| error.to_string())?;
+    }
+    Ok(flag)
 }
 
 /// Runs the program: 0 when done, 1 for bad input or no result, 2 for wrong usage.

@@ -1,9 +1,6 @@
 //! `jaywalk sweep` and `jaywalk tune`.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
@@ -44,11 +41,10 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Done {
-        static STOP: AtomicBool = AtomicBool::new(false);
         let (experiment, wanted) = (self.trial.experiment()?, combinations(&self.axes)?.len());
-        ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).map_err(|error| error.to_string())?;
+        let stop = super::interruption()?;
         let progress = Progress::new(wanted as u64 * self.seeds, "runs");
-        let sweep = sweep::Sweep::run(&experiment, self.axes, self.seeds, &STOP, || progress.advance(1))?;
+        let sweep = sweep::Sweep::run(&experiment, self.axes, self.seeds, &stop, || progress.advance(1))?;
         drop(progress);
         let stopped = || format!("stopped after {} of {wanted} rows", sweep.rows.len());
         let last = sweep.rows.last().ok_or_else(stopped)?;
