@@ -56,7 +56,7 @@ settings! {
         arrival_radius: f32 = 12.0, "m", 0.0..=1000.0;
         /// The speed at which it rolls through a right-angled corner.
         arrival_speed: f32 = 3.0, "m/s", 0.1..=300.0;
-        /// How far it sees the player and walkers.
+        /// How far it sees the player and walkers. Unless it is set, it grows to the distance that the car needs to stop.
         sight_range: f32 = 30.0, "m", 0.0..=1000.0;
         /// The whole width of its cone of sight.
         sight_angle: f32 = 140.0, "degrees", 0.0..=360.0;
@@ -195,6 +195,11 @@ impl Profile {
     #[inline]
     pub fn stopping_distance(&self, speed: f32) -> f32 {
         speed * (self.easing_time() + speed / (2.0 * self.planned_grip()))
+    }
+
+    /// Metres that it has to see, from its centre, to stop from its top speed.
+    pub fn sight_needed(&self) -> f32 {
+        self.stopping_distance(self.max_speed) + self.length / 2.0
     }
 
     /// Metres before a junction at which it asks for its turn, when going at `speed`.

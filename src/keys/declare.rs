@@ -84,6 +84,12 @@ pub(crate) const fn unraw(name: &'static str) -> &'static str {
     if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
 }
 
+/// The numbers that the key `name` of `T` accepts.
+pub(crate) fn range_of<T: Settings>(name: &str) -> RangeInclusive<f32> {
+    let key = T::KEYS.iter().find(|key| key.name == name);
+    key.map_or(0.0..=0.0, |key| *key.range.start() as f32..=*key.range.end() as f32)
+}
+
 /// Reads a table over its defaults. It is `None` if a key without a default is missing or wrong.
 pub fn read<T: Settings>(table: &Node, report: &mut Report) -> Option<T> {
     let mut settings = T::default();

@@ -45,6 +45,8 @@ pub struct Report {
     pub faults: Vec<Diagnostic>,
     /// Files that the level names and that were not there, by their path from its folder.
     pub missing_files: Vec<String>,
+    /// Those that were there.
+    pub read_files: Vec<String>,
 }
 
 impl Report {

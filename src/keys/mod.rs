@@ -6,10 +6,11 @@
 mod declare;
 mod diagnostics;
 mod field;
+mod slips;
 mod tree;
 
 pub use declare::{Key, Settings, read, read_over};
-pub(crate) use declare::{settings, unraw};
+pub(crate) use declare::{range_of, settings, unraw};
 pub use diagnostics::{Diagnostic, Report, Severity, Span, did_you_mean};
 pub(crate) use field::choice_field;
 pub use field::{Colour, Field, Heading, Kind, MAX_PLACE, Place, Size};

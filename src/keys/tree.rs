@@ -6,7 +6,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Report, Span};
+use super::{Report, Span, slips};
 
 /// A value and its place.
 #[derive(Clone, Debug)]
@@ -52,18 +52,21 @@ impl Node {
     /// Parses a document. The first syntax error of each line goes to `report`.
     pub fn parse(name: &str, text: &str, report: &mut Report) -> Self {
         let source = report.add_source(name, text.into());
-        let (table, errors) = DeTable::parse_recoverable(text);
-        let mut reported = 0..0;
+        let (table, mut errors) = DeTable::parse_recoverable(text);
+        let (mut reported, early_end) = (0..0, errors.first().and_then(|_| slips::grass_ends_the_string(text)));
+        if let Some(bytes) = early_end {
+            // All else that seems wrong follows from it.
+            errors.clear();
+            report.error(&Span { source, bytes }, "grass is drawn with `\"`, so put the tiles between ''' and '''");
+        }
+        errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
         for error in errors {
             let bytes = error.span().unwrap_or(0..0);
             if !reported.contains(&bytes.start) {
                 let start = text.floor_char_boundary(bytes.start);
                 reported = start..text[start..].find('\n').map_or(text.len(), |at| start + at) + 1;
-                let digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-                let decimal_comma =
-                    text[start..].starts_with(',') && digit_at(start.wrapping_sub(1)) && digit_at(start + 1);
-                let message = if decimal_comma { "write decimals with a point, not a comma" } else { error.message() };
-                report.error(&Span { source, bytes }, message);
+                let line = &text[text[..start].rfind('\n').map_or(0, |at| at + 1)..reported.end - 1];
+                report.error(&Span { source, bytes }, slips::in_line(line).unwrap_or_else(|| error.message().into()));
             }
         }
         Self::convert(&Spanned::new(0..0, DeValue::Table(table.into_inner())), &|bytes| Span { source, bytes })

@@ -12,7 +12,8 @@ use crate::{
     },
 };
 
-/// The most `[[crowd]]` tables in one level.
+/// The most cars, and the most `[[crowd]]` tables, in one level.
+pub(super) const MAX_CARS: usize = 200_000;
 const MAX_CROWDS: usize = 10_000;
 const CROWD_COLOURS: [[u8; 3]; 5] =
     [[0xf0, 0x7f, 0x5a], [0x5a, 0x9b, 0xf0], [0xf2, 0xcf, 0x5b], [0xb9, 0x84, 0xe6], [0xf4, 0xf1, 0xe8]];
@@ -33,7 +34,12 @@ pub(super) fn read<'a>(
     report: &mut Report,
 ) -> Tables<'a> {
     let mut tables = Tables::default();
-    for table in root.tables("car", report) {
+    let mut cars = root.tables("car", report);
+    if let Some(table) = cars.get(MAX_CARS) {
+        report.error(&table.span, format!("this car takes the level over its limit of {MAX_CARS} cars"));
+        cars = &[];
+    }
+    for table in cars {
         let Some(car) = keys::read::<CarSettings>(table, report) else { continue };
         if let Some(setup_car) = place_car(&car, mode_of(car.mode), table, setup, report) {
             setup.cars.push(setup_car);

@@ -1,36 +1,41 @@
 //! Faults that show only when keys are looked at together.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
 
-use super::bodies::Tables;
+use super::{
+    bodies::{MAX_CARS, Tables},
+    reach::{Clearances, Footing},
+};
 use crate::{
     drivers::Profile,
-    games::{Rules, biscuits::BiscuitRules},
-    keys::{MAX_PLACE, Node, Report, Span, Value, did_you_mean},
+    games::Rules,
+    keys::{MAX_PLACE, Node, Report, Severity, Span, Value, did_you_mean, range_of},
     map::{Ground, Tile, TileMap},
     motion::{Mode, hold_off_solids},
-    sim::{CarSetup, CrowdSetup, PERSON_RADIUS, Setup, first_lane_slots},
+    sim::{CarSetup, CrowdSetup, Overload, Setup, first_lane_slots},
     steering::Shape,
 };
 
-const MAX_CARS: usize = 200_000;
+/// The share of the places in lanes that traffic can fill and still flow.
+const FLOWING_SHARE: f32 = 0.6;
 const MAX_WALKERS: usize = 2_000_000;
 /// The share of the ground that a resting crowd covers, at the least.
 const PACKING: f32 = 0.6;
 /// How many deep a large crowd may start. Parting a heap costs the square of its depth.
 const DEEPEST_HEAP: f32 = 1000.0;
 
-struct Checker<'a> {
+pub(super) struct Checker<'a> {
     root: &'a Node,
-    setup: &'a Setup,
-    tiles: &'a TileMap,
-    report: &'a mut Report,
+    pub setup: &'a Setup,
+    pub tiles: &'a TileMap,
+    pub clearances: Clearances,
+    pub report: &'a mut Report,
 }
 
 pub(super) fn check(root: &Node, tables: &Tables<'_>, setup: &Setup, rules: &Rules, report: &mut Report) {
-    let mut checker = Checker { root, setup, tiles: &setup.town.ground.tiles, report };
+    let mut checker = Checker { root, setup, tiles: &setup.town.ground.tiles, clearances: Clearances::new(), report };
     let mut users = BTreeMap::new();
     for (car, &table) in setup.cars.iter().zip(&tables.cars) {
         checker.car(car, setup.outline(car), table);
@@ -45,13 +50,15 @@ pub(super) fn check(root: &Node, tables: &Tables<'_>, setup: &Setup, rules: &Rul
     checker.overlaps(&tables.cars);
     checker.room_for_traffic(&tables.traffic);
     checker.crowds(&tables.crowds);
+    checker.crowd_names(&tables.crowds, &users);
+    checker.load(tables);
     if let (Rules::Biscuits(rules), Some(table)) = (rules, root.get("biscuits")) {
         checker.doors(rules, table);
     }
 }
 
 /// The place of item `index` in the list under `key`.
-fn item_span<'a>(table: &'a Node, key: &str, index: usize) -> &'a Span {
+pub(super) fn item_span<'a>(table: &'a Node, key: &str, index: usize) -> &'a Span {
     match table.get(key) {
         Some(Node { value: Value::List(items), .. }) if index < items.len() => &items[index].span,
         _ => table.span_of(key),
@@ -60,7 +67,7 @@ fn item_span<'a>(table: &'a Node, key: &str, index: usize) -> &'a Span {
 
 impl Checker<'_> {
     /// Reports a place that nobody can be at, and says whether it is fine.
-    fn is_open(&mut self, place: Vec2, span: &Span) -> bool {
+    pub(super) fn is_open(&mut self, place: Vec2, span: &Span) -> bool {
         let problem = match self.tiles.at(place) {
             _ if place.abs().max_element() > MAX_PLACE => {
                 format!("this place is more than {MAX_PLACE} m from the origin")
@@ -75,11 +82,6 @@ impl Checker<'_> {
         false
     }
 
-    fn district(&self, place: Vec2) -> Option<usize> {
-        let nodes = &self.setup.town.nodes;
-        nodes.district(nodes.nearest_road(self.tiles.tile_at(place))?)
-    }
-
     fn car(&mut self, car: &CarSetup, outline: Shape, table: &Node) {
         let (at, ground) = (table.span_of("at"), &self.setup.town.ground);
         if self.is_open(car.position, at) && ground.nearest_solid(&outline, -0.05).is_some() {
@@ -91,9 +93,8 @@ impl Checker<'_> {
             }
         }
         for (index, &place) in car.errand.places.iter().enumerate() {
-            let span = item_span(table, "route", index);
-            if self.is_open(place, span) && !outline.round && self.district(place) != self.district(car.position) {
-                self.report.warn(span, "no road leads from the car to this place");
+            if self.is_open(place, item_span(table, "route", index)) {
+                self.route_place(car, &outline, index, table);
             }
         }
     }
@@ -122,11 +123,13 @@ impl Checker<'_> {
             let own = table.and_then(|(_, entry)| keys.iter().find_map(|key| entry.node.get(key)));
             own.map_or(user.span_of("profile"), |node| &node.span)
         };
-        let stopping = profile.stopping_distance(profile.max_speed) + profile.length / 2.0;
+        let stopping = profile.sight_needed();
         if profile.brakes_for_player && stopping > profile.sight_range {
+            let can_see_so_far = range_of::<Profile>("sight_range").contains(&stopping);
             let message = format!(
-                "`{name}` needs {stopping:.0} m to stop but sees only {} m; raise `sight_range` or `max_force`, or lower `max_speed`",
-                profile.sight_range
+                "`{name}` needs {stopping:.0} m to stop but sees only {} m; raise {}`max_force`, or lower `max_speed`",
+                profile.sight_range,
+                if can_see_so_far { "`sight_range` or " } else { "" }
             );
             self.report.warn(span(&["sight_range", "max_speed", "max_force", "mass"]), message);
         }
@@ -151,15 +154,13 @@ impl Checker<'_> {
                 (widest * 0.85 * profile.max_force / profile.mass).sqrt(),
             );
             if profile.turning_radius * 1.08 > widest {
-                let message = format!(
-                    "`{name}` cannot get round these corners in one go; lower `turning_radius` to {:.1}",
-                    widest / 1.1
-                );
+                let cure = lowered("turning_radius", widest / 1.1).unwrap_or("raise `tile_size`".into());
+                let message = format!("`{name}` cannot get round these corners in one go; {cure}");
                 self.report.warn(span(&["turning_radius"]), message);
             } else {
+                let cure = lowered(key, fastest).map_or(String::new(), |cure| cure + " or ");
                 let message = format!(
-                    "`{name}` is too fast for its force and will hit the walls at corners; lower `{key}` to {:.0} or raise `max_force`",
-                    fastest.floor()
+                    "`{name}` is too fast for its force and will hit the walls at corners; {cure}raise `max_force`"
                 );
                 self.report.warn(span(&[key, "max_force", "mass"]), message);
             }
@@ -182,8 +183,8 @@ impl Checker<'_> {
     }
 
     fn room_for_traffic(&mut self, tables: &[&Node]) {
-        let in_all = self.setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
-        let room: usize = first_lane_slots(self.setup, in_all).iter().map(Vec::len).sum();
+        let in_all: usize = self.setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
+        let room: usize = first_lane_slots(self.setup, 2 * in_all).iter().map(Vec::len).sum();
         let mut wanted = 0;
         for (traffic, table) in self.setup.traffic.iter().zip(tables) {
             wanted += traffic.count as usize;
@@ -196,6 +197,11 @@ impl Checker<'_> {
                 _ => continue,
             };
             return self.report.error(table.span_of("count"), problem);
+        }
+        let flowing = (FLOWING_SHARE * room as f32).ceil() as usize;
+        if let Some(table) = tables.last().filter(|_| in_all > flowing) {
+            let message = format!("{in_all} cars will jam these roads, on which about {flowing} can flow");
+            self.report.warn(table.span_of("count"), message);
         }
         let nodes = &self.setup.town.nodes;
         let mut districts: BTreeMap<_, (usize, IVec2)> = BTreeMap::new();
@@ -216,7 +222,8 @@ impl Checker<'_> {
     }
 
     fn crowds(&mut self, tables: &[&Node]) {
-        let mut total = 0;
+        let smallest = self.setup.crowds.iter().map(|crowd| crowd.group.radius).fold(f32::MAX, f32::min);
+        let (mut total, mut footing) = (0, Footing::new(&self.setup.town.ground, smallest));
         // By target: the ground that all who go there cover, in square metres over pi, and their number.
         let mut gathered: BTreeMap<[u32; 2], (f32, usize)> = BTreeMap::new();
         let key = |target: Vec2| target.to_array().map(f32::to_bits);
@@ -234,9 +241,11 @@ impl Checker<'_> {
                 );
             }
             self.heap(crowd, table);
-            let Some(target) = crowd.target.filter(|&target| self.is_open(target, table.span_of("target"))) else {
+            if crowd.target.is_some_and(|target| !self.is_open(target, table.span_of("target"))) {
                 continue;
-            };
+            }
+            self.crowd_places(crowd, table, &mut footing);
+            let Some(target) = crowd.target else { continue };
             let (area, count) = gathered[&key(target)];
             let needed = (area / PACKING).sqrt();
             // A crowd that gives way, and is not told where to stop, simply gathers.
@@ -267,40 +276,42 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether the player can walk to the bakery and to each door.
-    fn doors(&mut self, rules: &BiscuitRules, table: &Node) {
-        let Some(player) = &self.setup.player else { return };
-        let (ground, start) = (&self.setup.town.ground, self.tiles.tile_at(player.car.position));
-        let (mut reached, mut shore) = (BTreeSet::from([start.to_array()]), VecDeque::from([start]));
-        while let Some(tile) = shore.pop_front().filter(|_| !self.tiles.is_open_ground()) {
-            for step in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
-                // Any gap along the edge between the two tiles will do.
-                let (edge, along) =
-                    (self.tiles.centre(tile).midpoint(self.tiles.centre(tile + step)), self.tiles.centre(step.perp()));
-                let fits = |share: i8| {
-                    ground
-                        .nearest_solid(&Shape::circle(edge + along * f32::from(share) / 20.0, PERSON_RADIUS), 0.0)
-                        .is_none()
-                };
-                if self.tiles.get(tile + step) != Tile::Building
-                    && (-9..=9).any(fits)
-                    && reached.insert((tile + step).to_array())
-                {
-                    shore.push_back(tile + step);
-                }
-            }
-        }
-        let doors = rules.doors.iter().enumerate().map(|(index, &door)| (door, item_span(table, "doors", index)));
-        for (place, span) in doors.chain([(rules.bakery, table.span_of("bakery"))]) {
-            let place = self.tiles.world(place);
-            if self.is_open(place, span)
-                && !self.tiles.is_open_ground()
-                && !reached.contains(&self.tiles.tile_at(place).to_array())
-            {
-                self.report.warn(span, "the player cannot get here, not even on foot");
+    /// Figures are listed by name, so a crowd should not share one with cars or the player.
+    fn crowd_names(&mut self, tables: &[&Node], users: &BTreeMap<usize, &Node>) {
+        let profiles = users.keys().map(|&profile| self.setup.profiles[profile].0.as_str());
+        let taken: Vec<_> = profiles.chain(self.setup.player.as_ref().map(|_| "player")).collect();
+        for (crowd, table) in self.setup.crowds.iter().zip(tables) {
+            let name = &crowd.group.name;
+            if taken.contains(&name.to_lowercase().as_str()) {
+                let message =
+                    format!("`{name}` names other bodies too, so this crowd's figures are under `{name} crowd`");
+                self.report.warn(table.span_of("name"), message);
             }
         }
     }
+
+    /// Whether all the bodies together are more than a step can bear.
+    fn load(&mut self, tables: &Tables<'_>) {
+        // Weighing places every walker, so the plainer limits have to hold first.
+        if self.report.count(Severity::Error) > 0 {
+            return;
+        }
+        let Err(overload) = self.setup.check_load() else { return };
+        let crowds = self.setup.crowds.iter().zip(&tables.crowds);
+        let mut bodies =
+            tables.cars.iter().chain(crowds.flat_map(|(crowd, table)| (0..crowd.count()).map(move |_| table)));
+        let table = match overload {
+            Overload::Walkers => tables.crowds.last(),
+            Overload::Heap { index, .. } => bodies.nth(index),
+        };
+        self.report.error(&table.unwrap_or(&self.root).span, overload.to_string());
+    }
+}
+
+/// The advice to lower a profile's key to at most `value`, unless the key cannot be that low.
+fn lowered(key: &str, value: f32) -> Option<String> {
+    let value = (value * 10.0).floor() / 10.0;
+    range_of::<Profile>(key).contains(&value).then(|| format!("lower `{key}` to {value}"))
 }
 
 /// The largest arc, in metres, that fits round the corner of a road `road` metres wide.

@@ -11,17 +11,20 @@
 mod bodies;
 mod bundled;
 mod checks;
+mod edit;
 mod games;
 mod profiles;
+mod reach;
 mod schema;
 mod source;
 mod town;
 mod write;
 
 pub use bundled::{BUNDLED, TEMPLATE, catalogue};
+pub use edit::{edited, key_step, written_value};
 pub use schema::{json_schema, reference_page};
 pub use source::{MAX_FILE_BYTES, Source, read_text};
-pub use write::{edited, key_step, replace_file, save_changes, write_copy, written_value};
+pub use write::{check_writable, is_stream, replace_file, save_changes, write_copy};
 
 use crate::{
     drivers::Profile,
@@ -133,6 +136,7 @@ impl Level {
         }
         if report.count(Severity::Error) > 0 {
             report.missing_files = files.missing.take();
+            report.read_files = files.into_files().into_keys().collect();
             return Err(report);
         }
         let source = Source { files: files.into_files(), ..source };
@@ -171,7 +175,7 @@ impl Level {
 fn apply_sets(root: &mut Node, sets: &[String], report: &mut Report) {
     for set in sets {
         let span = Span { source: report.add_source("--set", set.as_str().into()), bytes: 0..set.len() };
-        let done = write::split_set(set).and_then(|(path, value)| {
+        let done = edit::split_set(set).and_then(|(path, value)| {
             let path: Vec<_> = path.iter().map(String::as_str).collect();
             root.set(&path, Node::parse_value(value, &span))
         });

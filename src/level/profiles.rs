@@ -7,15 +7,34 @@ use indexmap::IndexMap;
 use super::{Header, source::Files};
 use crate::{
     drivers::Profile,
-    keys::{Entry, Field, Node, Report, did_you_mean, read_over},
+    keys::{Entry, Field, Node, Report, did_you_mean, range_of, read_over},
 };
 
 /// The most profiles in one level.
 const MAX_PROFILES: usize = 1000;
 
+/// A profile with only what its tables say.
+#[derive(Clone, Default)]
+struct Written {
+    profile: Profile,
+    /// Whether its table, or one that it extends, has `sight_range`.
+    has_sight_range: bool,
+}
+
+impl Written {
+    fn completed(self) -> Profile {
+        let Self { mut profile, has_sight_range } = self;
+        if !has_sight_range {
+            let longest = *range_of::<Profile>("sight_range").end();
+            profile.sight_range = profile.sight_range.max(profile.sight_needed().ceil().min(longest));
+        }
+        profile
+    }
+}
+
 struct Resolver<'a> {
     tables: IndexMap<String, &'a Entry>,
-    done: IndexMap<String, Profile>,
+    done: IndexMap<String, Written>,
     /// The profiles being worked out, each of which extends the next.
     open: Vec<String>,
 }
@@ -38,7 +57,11 @@ pub(super) fn read(root: &Node, header: &Header, files: &Files<'_>, report: &mut
         tables.truncate(MAX_PROFILES);
     }
     let mut resolver = Resolver { tables, done: IndexMap::new(), open: Vec::new() };
-    resolver.names().into_iter().filter_map(|name| Some((name.clone(), resolver.resolve(&name, report)?))).collect()
+    resolver
+        .names()
+        .into_iter()
+        .filter_map(|name| Some((name.clone(), resolver.resolve(&name, report)?.completed())))
+        .collect()
 }
 
 /// The `profiles` table of the file that `profiles_from` names.
@@ -58,11 +81,14 @@ impl Resolver<'_> {
         Profile::built_in().into_iter().map(|(name, _)| name.to_owned()).chain(self.tables.keys().cloned()).collect()
     }
 
-    fn resolve(&mut self, name: &str, report: &mut Report) -> Option<Profile> {
+    fn resolve(&mut self, name: &str, report: &mut Report) -> Option<Written> {
         if let Some(done) = self.done.get(name) {
             return Some(done.clone());
         }
-        let built_in = Profile::built_in().into_iter().find(|known| known.0 == name).map(|known| known.1);
+        let built_in = Profile::built_in()
+            .into_iter()
+            .find(|known| known.0 == name)
+            .map(|known| Written { profile: known.1, has_sight_range: false });
         let Some(table) = self.tables.get(name).map(|entry| &entry.node) else { return built_in };
         self.open.push(name.to_owned());
         let parent = table.get("extends").and_then(|node| {
@@ -70,13 +96,14 @@ impl Resolver<'_> {
             parent.map_err(|problem| report.error(&node.span, format!("`extends` {problem}"))).ok()
         });
         self.open.pop();
-        let mut profile = parent.or(built_in).unwrap_or_default();
-        read_over(&mut profile, table, &["extends"], report);
-        self.done.insert(name.to_owned(), profile.clone());
-        Some(profile)
+        let mut written = parent.or(built_in).unwrap_or_default();
+        read_over(&mut written.profile, table, &["extends"], report);
+        written.has_sight_range |= table.get("sight_range").is_some();
+        self.done.insert(name.to_owned(), written.clone());
+        Some(written)
     }
 
-    fn parent(&mut self, node: &Node, report: &mut Report) -> Result<Profile, String> {
+    fn parent(&mut self, node: &Node, report: &mut Report) -> Result<Written, String> {
         let name = String::read(node, &(0.0..=0.0))?.trim().to_lowercase();
         if self.open.contains(&name) {
             return Err(format!("goes round in a circle: {} extends {name}", self.open.join(" extends ")));

@@ -1,87 +1,57 @@
-//! Changing a level file without disturbing the rest of it.
+//! Writing files so that nothing is lost.
 
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use toml_edit::{DocumentMut, Item, Key, Table};
+use tempfile::NamedTempFile;
 
-use super::{Level, Source, source::read_verbatim};
+use super::{Level, Source, edited, source::read_verbatim};
 
-/// Splits `KEY=VALUE` into the steps of its dotted key and its value.
-pub(super) fn split_set(set: &str) -> Result<(Vec<String>, &str), String> {
-    let (key, value) = set.split_once('=').ok_or("write KEY=VALUE, such as profiles.safe.max_speed=6")?;
-    let path =
-        Key::parse(key.trim()).map_err(|_| format!("`{key}` is not a dotted key, such as profiles.safe.max_speed"))?;
-    Ok((path.iter().map(|step| step.get().to_owned()).collect(), value.trim()))
-}
-
-/// `text` with each `KEY=VALUE` written into it. Comments, order and line ends stay as they are.
-pub fn edited(text: &str, sets: &[String]) -> Result<String, String> {
-    let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
-    let mut document: DocumentMut =
-        text.replace("\r\n", "\n").parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-    for set in sets {
-        let (path, value) = split_set(set)?;
-        let mut item = document.as_item_mut();
-        for step in &path {
-            item = child(item, step).ok_or_else(|| format!("`{set}` names nothing in the level"))?;
+/// An empty file beside the one that `path` leads to, and the name that it is to get.
+fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    let old = fs::metadata(path).ok();
+    if let Some(old) = &old {
+        // Renaming over a file asks only the folder for leave.
+        if old.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
-        let mut value = value.parse().unwrap_or_else(|_| toml_edit::Value::from(value));
-        *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-        *item = Item::Value(value);
+        File::options().append(true).open(path)?;
     }
-    // toml_edit writes bare line feeds, so each line gets back the end that it had, or that of the line before.
-    let ends: std::collections::HashMap<_, _> =
-        text.split_inclusive('\n').map(|line| (line.trim_end_matches(['\r', '\n']), line.ends_with("\r\n"))).collect();
-    let (mut result, mut has_return) =
-        (mark.to_owned(), text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")));
-    let is_mixed = text.matches("\r\n").count() != if has_return { text.matches('\n').count() } else { 0 };
-    for line in document.to_string().lines() {
-        has_return = ends.get(line).copied().filter(|_| is_mixed && !line.is_empty()).unwrap_or(has_return);
-        result.extend([line, if has_return { "\r\n" } else { "\n" }]);
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::ErrorKind::IsADirectory.into());
     }
-    Ok(result)
+    let draft =
+        tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), |draft| File::create_new(draft))?;
+    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok((draft, target))
 }
 
-/// The item under `step`, made if need be.
-fn child<'a>(item: &'a mut Item, step: &str) -> Option<&'a mut Item> {
-    if item.is_array() || item.is_array_of_tables() {
-        return item.get_mut(step.parse::<usize>().ok()?);
-    }
-    let table = item.as_table_like_mut()?;
-    let name = table
-        .iter()
-        .map(|(name, _)| name)
-        .find(|name| name.to_lowercase() == step.to_lowercase())
-        .unwrap_or(step)
-        .to_owned();
-    if !table.contains_key(&name) {
-        let mut new = Table::new();
-        new.set_implicit(true);
-        table.insert(&name, Item::Table(new));
-    }
-    table.get_mut(&name)
+/// Whether `path` is a pipe or a device, which is written to but cannot be replaced.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Finds out, without changing anything, whether [`replace_file`] could write `path`.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { draft_for(path).map(drop) }
 }
 
 /// Writes a file so that it is either wholly new or untouched, whatever happens meanwhile.
+/// A read-only file is refused.
 pub fn replace_file<T>(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>) -> io::Result<T> {
     let fill = |file: &File| {
         let mut buffered = BufWriter::with_capacity(1 << 16, file);
         write(&mut buffered).and_then(|result| buffered.flush().map(|()| result))
     };
-    let old = fs::metadata(path).ok();
-    // A pipe or a device cannot be replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if is_stream(path) {
         return fill(&File::create(path)?);
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let draft =
-        tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), |draft| File::create_new(draft))?;
+    let (draft, target) = draft_for(path)?;
     let result = fill(draft.as_file())?;
-    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
     draft.as_file().sync_all()?;
     draft.persist(&target)?;
     Ok(result)
@@ -122,16 +92,4 @@ pub fn write_copy(level: &Level, sets: &[String], path: &Path) -> Result<(), Str
             .and_then(|()| replace_file(path, |file| file.write_all(text.as_bytes())))
             .map_err(|error| format!("cannot write {}: {error}", path.display()))
     })
-}
-
-/// The value of a dotted key as it is written in `text`, if it is there.
-pub fn written_value(text: &str, key: &str) -> Option<String> {
-    let (mut document, path): (DocumentMut, _) = (text.parse().ok()?, Key::parse(key).ok()?);
-    let item = path.iter().try_fold(document.as_item_mut(), |item, step| child(item, step.get()))?;
-    Some(item.as_value()?.clone().decorated("", "").to_string())
-}
-
-/// `name` as one step of a dotted key, in quotes if it needs them.
-pub fn key_step(name: &str) -> String {
-    Key::new(name).to_string()
 }

@@ -28,6 +28,8 @@ use crate::{
     sim::Sim,
 };
 
+const TOO_CROWDED: &str = "It is too crowded for that mode";
+
 /// One playing of a level. It is a plain value: a clone is a snapshot.
 #[derive(Clone)]
 pub struct Round {
@@ -64,6 +66,7 @@ impl Round {
             (&Action::Buy(item), Game::Slimes(game)) if !game.is_over() => return game.buy(item, &mut self.sim),
             (&Action::Home(home), Game::Slimes(game)) => game.home = home,
             (Action::Buy(_) | Action::Home(_), _) => {}
+            (&Action::Mode(mode), _) if !self.sim.can_switch_to(mode) => return Err(TOO_CROWDED),
             (&Action::Mode(mode), _) => self.sim.set_mode(mode),
             (&Action::Drag(id, place), _) => self.sim.drag(id, input::checked(place)),
             (&Action::Target(place), _) => {

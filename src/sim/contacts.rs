@@ -5,7 +5,8 @@ use std::mem::take;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Event, Sim, sensing::CARS_PER_TASK};
+use super::{Body, Event, Sim, passage::earlier, sensing::CARS_PER_TASK};
+use crate::steering::Shape;
 
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
@@ -38,6 +39,13 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// `shape` is that of `body`, and `closing` its velocity less the other's.
+    #[inline]
+    fn between(body: u32, other: Option<u32>, shape: &Shape, (gap, towards): (f32, Vec2), closing: Vec2) -> Self {
+        let place = shape.centre + towards * shape.reach(towards);
+        Self { body, other, place, speed: closing.dot(towards).max(0.0), depth: (-gap).max(0.0) }
+    }
+
     /// If `id` is one of the two: the id of the other, or `None` within for a wall or obstacle.
     pub fn partner_of(&self, id: u32) -> Option<Option<u32>> {
         (self.body == id).then_some(self.other).or((self.other == Some(id)).then_some(Some(self.body)))
@@ -52,6 +60,12 @@ impl Sim {
             (take(&mut work.touching), take(&mut work.found), take(&mut work.leeway));
         leeway.resize(self.bodies.len(), Leeway::default());
         found.resize(self.bodies.len().div_ceil(CARS_PER_TASK), Vec::new());
+        if !self.work.passage.is_empty() {
+            // A body that bounced has gone there and back.
+            for (id, (moved, body)) in self.index.moved.iter_mut().zip(&self.bodies).enumerate() {
+                *moved += self.work.passage.furthest_from(id, body.position());
+            }
+        }
         let furthest = self.index.moved.iter().fold(0.0, |most, &moved| if moved > most { moved } else { most });
         (leeway.par_chunks_mut(CARS_PER_TASK), &mut found).into_par_iter().enumerate().for_each(
             |(task, (leeway, found))| {
@@ -59,7 +73,13 @@ impl Sim {
                     let moved = self.index.moved[id];
                     *leeway = Leeway { walls: leeway.walls - moved, bodies: leeway.bodies - moved - furthest };
                     if leeway.walls <= 0.0 || leeway.bodies <= 0.0 || !self.index.walkers.is_empty() {
+                        let first = found.len();
+                        let is_near_walls = leeway.walls <= 0.0;
                         self.contacts_of(id as u32, leeway, found);
+                        if !self.work.passage.is_empty() {
+                            self.contacts_on_the_way(id as u32, is_near_walls, moved + furthest, first, found);
+                        }
+                        found[first..].sort_unstable_by_key(|contact| contact.other);
                     }
                 }
             },
@@ -79,18 +99,20 @@ impl Sim {
         self.touching.binary_search_by_key(&(body, other), |known| (known.body, known.other)).is_ok()
     }
 
-    /// Adds the contacts of one body with walls and with bodies of higher ids, in order.
+    /// A bounce can be over within one Rapier step, so a body that was jolted reaches a little further.
+    #[inline]
+    fn touching_gap(&self, body: &Body) -> f32 {
+        (TOUCH + (body.chassis.velocity - body.last_velocity).length() * self.clock().dt / 2.0).min(PARTED)
+    }
+
+    /// Adds the contacts of one body with walls and with bodies of higher ids.
     #[inline]
     fn contacts_of(&self, id: u32, leeway: &mut Leeway, now: &mut Vec<Contact>) {
         let body = &self.bodies[id as usize];
-        let (shape, first) = (body.chassis.shape, now.len());
-        // A bounce can be over within one step, so a body that was jolted reaches a little further.
-        let touch = (TOUCH + (body.chassis.velocity - body.last_velocity).length() * self.clock().dt / 2.0).min(PARTED);
-        let mut test = |other: Option<u32>, (gap, towards): (f32, Vec2), its_velocity: Vec2| {
-            if gap < touch || gap < PARTED && self.was_touching(id, other) {
-                let (place, speed) =
-                    (shape.centre + towards * shape.reach(towards), (body.last_velocity - its_velocity).dot(towards));
-                now.push(Contact { body: id, other, place, speed: speed.max(0.0), depth: (-gap).max(0.0) });
+        let (shape, touch) = (body.chassis.shape, self.touching_gap(body));
+        let mut test = |other: Option<u32>, found: (f32, Vec2), its_velocity: Vec2| {
+            if found.0 < touch || found.0 < PARTED && self.was_touching(id, other) {
+                now.push(Contact::between(id, other, &shape, found, body.last_velocity - its_velocity));
             }
         };
         // Between corners a gap is measured short, by up to a factor of √2.
@@ -116,6 +138,36 @@ impl Sim {
             let walker = &index.walkers[other];
             test(Some(walker.id), shape.gap(&walker.shape), walker.velocity);
         });
-        now[first..].sort_unstable_by_key(|contact| contact.other);
+    }
+
+    /// Adds the contacts that one body had in the course of the step, unless `now[first..]` has
+    /// them already. No gap to another body has changed by more than `closing` metres.
+    fn contacts_on_the_way(&self, id: u32, is_near_walls: bool, closing: f32, first: usize, now: &mut Vec<Contact>) {
+        let (body, passage, index) = (&self.bodies[id as usize], &self.work.passage, &self.index);
+        let (end, touch) = (body.chassis.shape, self.touching_gap(body));
+        let mut test = |other: Option<u32>, shape: &Shape, found: (f32, Vec2), its_velocity: Vec2| {
+            if found.0 < touch && now[first..].iter().all(|known| known.other != other) {
+                now.push(Contact::between(id, other, shape, found, body.last_velocity - its_velocity));
+            }
+        };
+        for (_, shape) in passage.of(id as usize).filter(|_| is_near_walls) {
+            self.town
+                .ground
+                .nearest_solid(&shape, touch)
+                .into_iter()
+                .for_each(|found| test(None, &shape, found, Vec2::ZERO));
+        }
+        index.body_grid.near(end.centre, end.extent() + closing + touch, |other| {
+            for ((_, mine), (_, its)) in passage.of(id as usize).zip(passage.of(other)).filter(|_| other as u32 > id) {
+                test(Some(other as u32), &mine, mine.gap(&its), self.bodies[other].last_velocity);
+            }
+        });
+        let stride = self.crowd.groups.iter().map(|group| group.speed * self.clock().dt).fold(0.0, f32::max);
+        index.walker_grid.near(end.centre, end.extent() + closing + stride + touch, |other| {
+            let walker = &index.walkers[other];
+            for (left, mine) in passage.of(id as usize) {
+                test(Some(walker.id), &mine, mine.gap(&earlier(walker.shape, walker.velocity, left)), walker.velocity);
+            }
+        });
     }
 }

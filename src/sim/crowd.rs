@@ -144,7 +144,7 @@ pub struct Crowd {
     pub(super) walkers: Vec<Walker>,
     /// One for each walker while there is a Rapier world, and otherwise none.
     pub(super) handles: Vec<RigidBodyHandle>,
-    next_id: u32,
+    pub(super) next_id: u32,
 }
 
 impl Crowd {

@@ -32,12 +32,14 @@ impl Sim {
     /// The body with this id.
     pub fn inspect(&self, id: u32) -> Option<Inspection<'_>> {
         let walker = || self.crowd.find(id).map(|walker| self.inspect_walker(walker));
-        self.bodies.get(id as usize).map(|body| self.inspect_body(id, body)).or_else(walker)
+        let body = self.bodies.get(id as usize).filter(|_| self.is_shown(id));
+        body.map(|body| self.inspect_body(id, body)).or_else(walker)
     }
 
     /// Every body, in the order of their ids.
     pub fn inspect_all(&self) -> impl Iterator<Item = Inspection<'_>> {
-        let bodies = (0..).zip(&self.bodies).map(|(id, body)| self.inspect_body(id, body));
+        let bodies =
+            (0..).zip(&self.bodies).filter(|&(id, _)| self.is_shown(id)).map(|(id, body)| self.inspect_body(id, body));
         bodies.chain(self.crowd.walkers.iter().map(|walker| self.inspect_walker(walker)))
     }
 

@@ -9,16 +9,20 @@ mod contacts;
 mod crowd;
 mod index;
 mod inspect;
+mod load;
 mod movement;
+mod passage;
 mod placement;
 mod player;
 mod sensing;
 mod setup;
+mod stage;
 
 pub use body::{Body, Role};
 pub use contacts::Contact;
 pub use crowd::{Crowd, Group, Walker};
 pub use inspect::Inspection;
+pub(crate) use load::Overload;
 pub(crate) use placement::first_lane_slots;
 pub use placement::lane_slots;
 pub use player::{Keys, PERSON_RADIUS};
@@ -66,6 +70,8 @@ pub struct Sim {
     physics: Option<Physics>,
     touching: Vec<Contact>,
     events: Vec<Event>,
+    /// While a stored round is shown: which bodies are in it, by id.
+    staged: Option<Vec<bool>>,
     index: index::Index,
     work: Workspace,
 }
@@ -79,6 +85,7 @@ struct Workspace {
     found: Vec<Vec<Contact>>,
     /// By id. Without it every body is simply looked at again.
     leeway: Vec<contacts::Leeway>,
+    passage: passage::Passage,
     separator: Separator,
     circles: Vec<Circle>,
     headings: Vec<Vec2>,
@@ -108,6 +115,7 @@ impl Sim {
             physics: None,
             touching: Vec::new(),
             events: Vec::new(),
+            staged: None,
             index: index::Index::default(),
             work: Workspace::default(),
         };
@@ -136,6 +144,7 @@ impl Sim {
 
     /// Takes one step: sense, decide, move, then find the contacts. With no `keys`, the player follows its route.
     pub fn step(&mut self, keys: Option<Keys>) {
+        self.resume();
         let is_large = self.minds.drivers.len() > sensing::THINKERS_PER_TASK
             || self.crowd.walkers.len() > movement::WALKERS_PER_TASK;
         let mut step = || {
@@ -185,9 +194,16 @@ impl Sim {
         &self.bodies
     }
 
-    /// The driver of the body with this id, if it has one.
+    /// The driver of the body with this id, if it has one. In a stored round nobody drives.
+    #[inline]
     pub fn driver(&self, id: u32) -> Option<&Driver> {
-        self.minds.drivers.get(id as usize)
+        self.minds.drivers.get(id as usize).filter(|_| !self.is_staged())
+    }
+
+    /// Where the car or player with this id has been sent.
+    #[inline]
+    pub fn errand(&self, id: u32) -> Option<&Errand> {
+        self.minds.drivers.get(id as usize).map(Driver::errand)
     }
 
     /// The walkers.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Sim, Walker, Workspace, crowd::force_on_foot};
+use super::{Body, Sim, Walker, Workspace, crowd::force_on_foot, passage::earlier};
 use crate::{
     motion::{Chassis, Effort, Material, Mode, Physics, hold_off_solids, roll},
     steering::{Agent, Circle, Crowding, DEFAULT_STIFFNESS, Shape, WalkOptions},
@@ -56,12 +56,18 @@ impl Sim {
 
     pub(super) fn move_bodies(&mut self) {
         self.bodies.iter_mut().for_each(|body| body.last_velocity = body.chassis.velocity);
+        self.work.passage.clear();
         if self.bodies.iter().any(|body| body.mode != Mode::Force) || !self.crowd.walkers.is_empty() {
             self.move_kinematically();
         }
         if let Some(mut physics) = self.physics.take() {
             self.move_by_force(&mut physics);
             self.physics = Some(physics);
+        } else if !self.bodies.is_empty() {
+            let (pieces, dt) = (self.substeps(f32::MAX), self.clock().dt);
+            (1..pieces)
+                .rev()
+                .for_each(|left| self.work.passage.note(&self.bodies, dt * f32::from(left) / f32::from(pieces)));
         }
         if let Some(player) = &self.player {
             let Body { chassis, intent, .. } = &mut self.bodies[player.id as usize];
@@ -71,27 +77,24 @@ impl Sim {
         }
     }
 
-    /// Two fast bodies are never swept against each other, so none may move far in one Rapier step.
-    fn substeps(&self) -> u8 {
+    /// Two fast bodies are never swept against each other, so none may move far in one Rapier
+    /// step, or between two looks for contacts. Nor may one take more than `longest` seconds.
+    fn substeps(&self, longest: f32) -> u8 {
         let cars = self.bodies.iter().map(|body| {
             body.chassis.velocity.length_squared() / body.chassis.shape.half.min_element().max(0.6).powi(2)
         });
         let walkers = self.crowd.groups.iter().map(|group| (group.speed / group.radius).powi(2) / 4.0);
         let half_widths_a_second = cars.chain(walkers).fold(0.0, f32::max).sqrt();
-        (self.clock().dt * (2.0 * half_widths_a_second).max(1.0 / LONGEST_SUBSTEP)).ceil().clamp(1.0, MOST_SUBSTEPS)
-            as u8
+        (self.clock().dt * (2.0 * half_widths_a_second).max(1.0 / longest)).ceil().clamp(1.0, MOST_SUBSTEPS) as u8
     }
 
     fn move_by_force(&mut self, physics: &mut Physics) {
-        let substeps = self.substeps();
+        let substeps = self.substeps(LONGEST_SUBSTEP);
         let dt = self.clock().dt / f32::from(substeps);
         let by_hand = self.player.as_ref().and_then(|player| Some((player.id as usize, player.pedals?)));
         for left in (0..substeps).rev() {
             // Kinematic bodies have taken their whole step already, and are shown on their way there.
-            let on_the_way = |shape: Shape, velocity: Vec2| Shape {
-                centre: shape.centre - velocity * dt * f32::from(left),
-                ..shape
-            };
+            let on_the_way = |shape: Shape, velocity: Vec2| earlier(shape, velocity * dt, f32::from(left));
             for (id, body) in self.bodies.iter_mut().enumerate() {
                 let (chassis, profile) = (&body.chassis, &self.profiles[body.profile].1);
                 if body.mode != Mode::Force {
@@ -128,6 +131,9 @@ impl Sim {
             }
             physics.step(dt);
             self.read_back(physics);
+            if left > 0 {
+                self.work.passage.note(&self.bodies, dt * f32::from(left));
+            }
         }
     }
 
@@ -217,9 +223,15 @@ impl Sim {
                     walker.position =
                         walker.velocity + walker.crowding.settle(walker.position - walker.velocity, group.speed * dt);
                 }
-                if has_walls {
-                    walker.position =
-                        hold_off_solids(&Shape::circle(walker.position, group.radius), walker.velocity, ground, false);
+                // Round obstacles hold walkers off by separation, in which naive ones take no part.
+                let is_naive = group.mode == Mode::Naive;
+                if has_walls || is_naive && !ground.obstacles().is_empty() {
+                    walker.position = hold_off_solids(
+                        &Shape::circle(walker.position, group.radius),
+                        walker.velocity,
+                        ground,
+                        is_naive,
+                    );
                 }
                 walker.velocity = (walker.position - walker.velocity) / dt;
             }

@@ -138,6 +138,17 @@ fn a_mistake_is_named_with_its_line() {
         ("[[traffic]]", "[traffic]", "double brackets"),
         ("#.#######.#", "#.###?###.#", "not a tile"),
         ("#.#######.#", "#.######.#", "row has 10"),
+        ("count = 2", "count = ten", "`ten` is not a value: write a number in digits"),
+        ("count = 2", "count = fifty  # cars", "`fifty` is not a value"),
+        ("'east'", "east", "text in quotes, as \"east\""),
+        ("[2.0, 1.25]", "6,3", "a place as [6, 3]"),
+        ("[2.0, 1.25]", "6.5, 3", "a place in square brackets: [6.5, 3]"),
+        ("[2.0, 1.25]", "(6, 3)", "square brackets: [6, 3]"),
+        ("route = []", "route = [(6, 1), (7, 1)]", "square brackets: [[6, 1], [7, 1]]"),
+        ("7.0", "8 m/s", "without `m/s`"),
+        ("7.0", "30km/h", "without `km/h`"),
+        ("'Ring'", "“Ring road”", "straight quotes"),
+        ("'east'", "‘east’", "straight quotes"),
         ("name = 'Ring'", "format = 2", "newer"),
     ];
     for (old, new, cause) in mistakes {
@@ -148,6 +159,17 @@ fn a_mistake_is_named_with_its_line() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn grass_that_ends_a_map_in_double_quotes_is_named_as_the_cause() {
+    for rows in ["#\"\"\".#\n#....#", "\"\"\"###\n#....#", "#..\"\"\"\n#....#", "\"\"\"\"\"\"\n......"] {
+        let report =
+            Level::parse(&format!("[map]\ntiles = \"\"\"\n{rows}\n\"\"\"\n\n[player]\nat = [1, 1]")).unwrap_err();
+        assert!(matches!(faults(&report)[..], [(2, message)] if message.contains("'''")), "{report}");
+    }
+    let elsewhere = Level::parse("[map]\ntiles = \"\"\"\n#\".#\n\"\"\"\n[player]\nat = ]").unwrap_err();
+    assert_eq!(faults(&elsewhere)[0].0, 6);
 }
 
 #[test]
@@ -165,7 +187,7 @@ fn what_is_legal_but_will_not_work_gets_a_warning() {
     let cases = [
         (clean().replace("max_speed = 7.0", "width = 4.8"), "wide"),
         (clean() + "[profiles.reckless]\nmax_speed = 30", "too fast for its force"),
-        (clean().replace("7.0", "20"), "to stop but sees only"),
+        (clean().replace("7.0", "20\nsight_range = 30"), "to stop but sees only"),
         (clean() + "[profiles.reckles]\nsway = 0", "did you mean `reckless`"),
         (map(&["...#..."]), "2 separate parts"),
         (map(&[",#,"]) + walled_door, "not even on foot"),

@@ -1,12 +1,15 @@
 //! Jaywalk from the outside. One binary, so that Bevy is linked once.
 
+mod contacts;
 mod crowds;
 mod driving;
 mod games;
 mod levels;
+mod limits;
 mod maps;
 mod metrics;
 mod rounds;
+mod saving;
 mod steering;
 mod support;
 mod traffic;
