@@ -1,13 +1,18 @@
 //! Working the metrics out, step by step.
 
+use std::collections::HashSet;
+
 use glam::Vec2;
 use indexmap::IndexMap;
 
-use super::{Figures, Metric};
+use super::{
+    Figures, Metric,
+    tally::{Mean, Tally},
+};
 use crate::{
     drivers::State,
     sim::{Body, Event, Role, Sim},
-    steering::{Circle, NeighbourGrid},
+    steering::{Circle, NeighbourGrid, Shape},
 };
 
 /// Speeds in m/s below which a body is stalled, and at rest.
@@ -17,51 +22,13 @@ const AT_REST: f32 = 0.05;
 const FURTHER: f32 = 15.0;
 /// Steps between looks at a car's lane.
 const LANE_EVERY: u64 = 8;
+/// A contact jolts the step that it is found in and the next, and jerk lags by one more.
+const JOLT_STEPS: u8 = 3;
 /// The most walkers whose overlaps are looked at in one sample.
 const OVERLAP_SAMPLE: usize = 500;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Mean {
-    sum: f64,
-    count: u64,
-}
-
-impl Mean {
-    #[inline]
-    fn add(&mut self, value: impl Into<f64>) {
-        (self.sum, self.count) = (self.sum + value.into(), self.count + 1);
-    }
-
-    fn get(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum / self.count as f64)
-    }
-}
-
-/// The running totals of one group. Peaks are squared changes per step.
-#[derive(Clone, Debug, Default)]
-struct Tally {
-    count: u32,
-    speed: Mean,
-    corner_speed: Mean,
-    peak_acceleration: f32,
-    peak_jerk: f32,
-    lane_distance: Mean,
-    lap_time: Mean,
-    overshoot: f32,
-    time_to_arrive: Mean,
-    /// When a body with a goal last moved, in seconds.
-    last_moved: Option<f64>,
-    /// The second that is ending and the one before it.
-    shake: [Mean; 2],
-    overlap: f32,
-    contacts: u32,
-    player_hits: u32,
-    stalled_steps: u64,
-    longest_stall: Option<f64>,
-}
-
 /// What is remembered of one body.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Track {
     position: Vec2,
     velocity: Vec2,
@@ -69,7 +36,14 @@ struct Track {
     change: Vec2,
     /// The direction in which it came up to its stop.
     approach: Vec2,
+    was_sent: bool,
     has_arrived: bool,
+    /// The goal at which it has arrived, for as long as that is its goal.
+    reached: Option<Vec2>,
+    /// It was parked or had arrived.
+    was_idle: bool,
+    /// Steps, this one included, in which a contact still shows in its jerk.
+    jolted_for: u8,
 }
 
 /// What is remembered of a car besides.
@@ -86,6 +60,12 @@ struct Sample {
     state: State,
     /// Its target, how far short of that it stops, and how near counts as there.
     goal: Option<(Vec2, f32, f32)>,
+    /// It is a car or the player, and has stopped at its goal.
+    has_parked: bool,
+}
+
+fn is_idle(state: State) -> bool {
+    matches!(state, State::Parked | State::Standing)
 }
 
 /// Watches a simulation and keeps every [`Metric`] for each group: a profile, a crowd, or the player.
@@ -101,6 +81,8 @@ pub struct Meter {
     cars: Vec<CarTrack>,
     time: f64,
     dt: f32,
+    /// Some of what it has seen was a film.
+    saw_film: bool,
 }
 
 impl Meter {
@@ -114,8 +96,17 @@ impl Meter {
             index
         };
         let profile_tallies = sim.profiles().iter().map(|profile| tally(&profile.0)).collect();
-        let (player_tally, crowd_tallies) =
-            (tally("player"), sim.crowd().groups().iter().map(|group| tally(&group.name)).collect());
+        let player_tally = tally("player");
+        let taken: HashSet<_> = sim
+            .bodies()
+            .iter()
+            .map(|body| if body.role == Role::Car { &sim.profiles()[body.profile].0 } else { "player" })
+            .collect();
+        let mut crowd_tally = |name: &str| match taken.contains(name.to_lowercase().as_str()) {
+            true => tally(&format!("{name} crowd")),
+            false => tally(name),
+        };
+        let crowd_tallies = sim.crowd().groups().iter().map(|group| crowd_tally(&group.name)).collect();
         let cars = sim
             .bodies()
             .iter()
@@ -138,26 +129,43 @@ impl Meter {
     /// Takes in the step that `sim` has just taken.
     pub fn observe(&mut self, sim: &Sim) {
         let (step, is_new_second) = (sim.clock().step, sim.clock().step % u64::from(sim.rate()) == 1);
-        self.time = sim.time();
+        (self.time, self.saw_film) = (sim.time(), self.saw_film || sim.is_staged());
         if is_new_second {
             self.tallies.values_mut().for_each(|tally| tally.shake = [Mean::default(), tally.shake[0]]);
         }
+        for id in sim.contacts().iter().flat_map(|contact| [Some(contact.body), contact.other]).flatten() {
+            self.tracks.get_mut(id as usize).into_iter().flatten().for_each(|track| track.jolted_for = JOLT_STEPS);
+        }
         for (id, body) in (0..).zip(sim.bodies()) {
-            let (Some(driver), group) = (sim.driver(id), self.tally_of_body(body)) else { continue };
-            let goal = driver.errand().goal(driver.places_reached()).map(|goal| (goal, 0.0, 0.0));
+            let Some(errand) = sim.errand(id).filter(|_| sim.is_shown(id)) else { continue };
+            let (driver, group, position) = (sim.driver(id), self.tally_of_body(body), body.position());
+            let goal = errand.places.last().filter(|_| !errand.looped).map(|&goal| (goal, 0.0, 0.0));
+            // A car also parks where the road gives out, and the player waits before setting off.
+            let has_parked = is_idle(body.state)
+                && driver.is_none_or(|driver| errand.goal(driver.places_reached()).is_some())
+                && goal.is_some_and(|(goal, ..)| {
+                    let reach = if body.is_on_foot() { 0.0 } else { sim.profile_of(body).acceptance_radius };
+                    goal.distance(position) <= reach + 2.0 * body.chassis.shape.half.x
+                });
             self.follow(
                 id,
                 group,
-                &Sample { position: body.position(), velocity: body.chassis.velocity, state: body.state, goal },
+                &Sample { position, velocity: body.chassis.velocity, state: body.state, goal, has_parked },
             );
             if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
-                self.follow_car(id, group, body, driver.lane_position(body.position()));
+                self.follow_car(id, group, body, driver.and_then(|driver| driver.lane_position(position)));
             }
         }
         for walker in sim.crowd().walkers() {
             let goal =
                 walker.target.map(|target| (target, walker.stop_distance, sim.crowd().group_of(walker).radius / 2.0));
-            let sample = Sample { position: walker.position, velocity: walker.velocity, state: walker.state, goal };
+            let sample = Sample {
+                position: walker.position,
+                velocity: walker.velocity,
+                state: walker.state,
+                goal,
+                has_parked: false,
+            };
             self.follow(walker.id, self.crowd_tallies[usize::from(walker.group)], &sample);
         }
         self.count_events(sim);
@@ -174,31 +182,34 @@ impl Meter {
         }
         let Some(track) = &mut self.tracks[id as usize] else {
             tally.count += 1;
-            self.tracks[id as usize] = Some(Track {
-                position: now.position,
-                velocity: now.velocity,
-                change: Vec2::ZERO,
-                approach: Vec2::ZERO,
-                has_arrived: false,
-            });
+            tally.sent += u64::from(now.goal.is_some());
+            let (&Sample { position, velocity, .. }, was_sent) = (now, now.goal.is_some());
+            self.tracks[id as usize] = Some(Track { position, velocity, was_sent, was_idle: true, ..Track::default() });
             return;
         };
         let (speed, change) = (now.position.distance(track.position) / self.dt, now.velocity - track.velocity);
-        tally.speed.add(speed);
-        tally.peak_acceleration = tally.peak_acceleration.max(change.length_squared());
-        tally.peak_jerk = tally.peak_jerk.max((change - track.change).length_squared());
-        tally.stalled_steps += u64::from(speed < STALLED && !matches!(now.state, State::Parked | State::Standing));
+        let (acceleration, jerk) = (change.length_squared(), (change - track.change).length_squared());
+        tally.peak_acceleration = tally.peak_acceleration.max(acceleration);
+        tally.peak_jerk = tally.peak_jerk.max(jerk);
+        if track.jolted_for <= 1 {
+            tally.acceleration.add(acceleration);
+        }
+        if track.jolted_for == 0 {
+            tally.jerk.add(jerk);
+        }
+        track.jolted_for = track.jolted_for.saturating_sub(1);
+        tally.stalled_steps += u64::from(speed < STALLED && !is_idle(now.state));
+        track.reached = track.reached.filter(|&reached| now.goal.is_some_and(|goal| goal.0 == reached));
         if let Some((target, stop_distance, near_enough)) = now.goal {
             let offset = target - now.position;
-            if !track.has_arrived {
+            tally.sent += u64::from(!std::mem::replace(&mut track.was_sent, true));
+            if track.reached.is_none() {
                 let before = target - track.position;
                 // A naive body can jump right over its stop.
-                let has_crossed = near_enough > 0.0 && offset.dot(before) < 0.0;
-                if now.state == State::Parked
-                    || has_crossed
-                    || offset.length_squared() <= (stop_distance + near_enough).powi(2)
-                {
-                    track.has_arrived = true;
+                let is_near =
+                    offset.dot(before) < 0.0 || offset.length_squared() <= (stop_distance + near_enough).powi(2);
+                track.reached = (now.has_parked || near_enough > 0.0 && is_near).then_some(target);
+                if track.reached.is_some() && !std::mem::replace(&mut track.has_arrived, true) {
                     track.approach = if near_enough > 0.0 { before } else { track.velocity }.normalize_or_zero();
                     tally.time_to_arrive.add(self.time);
                 }
@@ -210,6 +221,11 @@ impl Meter {
                 tally.shake[0].add(speed);
             }
             tally.last_moved = if speed > AT_REST { Some(self.time) } else { tally.last_moved.or(Some(0.0)) };
+        }
+        // The steps in which it sets off and arrives count.
+        let idles = is_idle(now.state) || track.reached.is_some() && now.state != State::Driving;
+        if !(std::mem::replace(&mut track.was_idle, idles) && idles) {
+            tally.speed.add(speed);
         }
         (track.position, track.velocity, track.change) = (now.position, now.velocity, change);
     }
@@ -270,6 +286,8 @@ impl Meter {
         grid.rebuild(&circles, 0.0);
         for (index, me) in circles.iter().enumerate().step_by(walkers.len().div_ceil(OVERLAP_SAMPLE).max(1)) {
             let deepest = &mut self.tallies[self.crowd_tallies[usize::from(walkers[index].group)]].overlap;
+            let solid = sim.town().ground.nearest_solid(&Shape::circle(me.position, me.radius), 0.0);
+            *deepest = deepest.max(solid.map_or(0.0, |(gap, _)| -gap));
             grid.near(me.position, Vec2::splat(me.radius), |other| {
                 if other != index {
                     *deepest =
@@ -282,32 +300,13 @@ impl Meter {
     /// The figures so far, for each group that has had any body.
     pub fn figures(&self) -> IndexMap<String, Figures> {
         let groups = self.tallies.iter().filter(|(_, tally)| tally.count > 0);
-        groups.map(|(name, tally)| (name.clone(), Figures::from_fn(|metric| self.value(tally, metric)))).collect()
-    }
-
-    fn value(&self, tally: &Tally, metric: Metric) -> Option<f64> {
-        let dt = f64::from(self.dt);
-        match metric {
-            Metric::Count => Some(tally.count.into()),
-            Metric::MeanSpeed => tally.speed.get().or(Some(0.0)),
-            Metric::CornerSpeed => tally.corner_speed.get(),
-            Metric::PeakAcceleration => Some(f64::from(tally.peak_acceleration).sqrt() / dt),
-            Metric::PeakJerk => Some(f64::from(tally.peak_jerk).sqrt() / (dt * dt)),
-            Metric::LaneDistance => tally.lane_distance.get(),
-            Metric::LapTime => tally.lap_time.get(),
-            Metric::Overshoot => tally.time_to_arrive.get().map(|_| tally.overshoot.into()),
-            Metric::TimeToArrive => tally.time_to_arrive.get(),
-            Metric::TimeToSettle => tally.last_moved.filter(|&moved| moved < self.time - 0.5),
-            Metric::Shake => tally
-                .shake
-                .into_iter()
-                .max_by_key(|second| second.count + u64::from(second.count == tally.shake[0].count))?
-                .get(),
-            Metric::Overlap => Some(tally.overlap.into()),
-            Metric::Contacts => Some(tally.contacts.into()),
-            Metric::PlayerHits => Some(tally.player_hits.into()).filter(|_| self.tallies[self.player_tally].count > 0),
-            Metric::TimeStalled => Some(tally.stalled_steps as f64 * dt / f64::from(tally.count)),
-            Metric::LongestStall => tally.longest_stall,
-        }
+        let applies = |metric: Metric| match metric {
+            Metric::PlayerHits => self.tallies[self.player_tally].count > 0,
+            _ => !self.saw_film || metric.is_in_film(),
+        };
+        let figures = |tally: &Tally| {
+            Figures::from_fn(|metric| tally.value(metric, self.time, self.dt.into()).filter(|_| applies(metric)))
+        };
+        groups.map(|(name, tally)| (name.clone(), figures(tally))).collect()
     }
 }

@@ -24,9 +24,12 @@ pub enum Metric {
     CornerSpeed,
     PeakAcceleration,
     PeakJerk,
+    RmsAcceleration,
+    RmsJerk,
     LaneDistance,
     LapTime,
     Overshoot,
+    Arrived,
     TimeToArrive,
     TimeToSettle,
     Shake,
@@ -42,28 +45,42 @@ impl Metric {
     pub fn definition(self) -> (&'static str, &'static str) {
         match self {
             Metric::Count => ("", "Bodies in the group, over the whole run."),
-            Metric::MeanSpeed => ("m/s", "Distance covered over time."),
+            Metric::MeanSpeed => ("m/s", "Distance covered over time, without the time spent parked or arrived."),
             Metric::CornerSpeed => ("m/s", "Mean speed while on a bend of the lane."),
             Metric::PeakAcceleration => ("m/s²", "The largest change of velocity in one step, over the step's length."),
             Metric::PeakJerk => ("m/s³", "The largest change of acceleration in one step, over the step's length."),
+            Metric::RmsAcceleration => {
+                ("m/s²", "Root mean square of acceleration, over all steps but those of a contact.")
+            }
+            Metric::RmsJerk => ("m/s³", "Root mean square of jerk, over all steps but those of a contact."),
             Metric::LaneDistance => ("m", "Mean distance from the middle of the lane, while following one."),
             Metric::LapTime => ("s", "Mean time from the end of one lap of a looped route to the end of the next."),
             Metric::Overshoot => ("m", "The furthest that any body went past its stop."),
-            Metric::TimeToArrive => {
-                ("s", "Mean time to park, or to come within half a radius of the stop, of those that did.")
-            }
+            Metric::Arrived => ("", "Bodies that parked at their goal, or came within half a radius of their stop."),
+            Metric::TimeToArrive => ("s", "Mean time to arrive. Empty until every body with a goal has."),
             Metric::TimeToSettle => {
                 ("s", "When the last body with a goal dropped below 0.05 m/s for good. Empty if one never did.")
             }
             Metric::Shake => ("m/s", "Mean speed in the last second, of bodies that have arrived or are queueing."),
-            Metric::Overlap => ("m", "The deepest overlap with a body or wall. Walkers are sampled once a second."),
-            Metric::Contacts => {
-                ("", "Encounters in which one of the group touched anything. Walkers do not count each other.")
+            Metric::Overlap => {
+                ("m", "The deepest overlap with a body, wall or obstacle. Walkers are sampled once a second.")
             }
+            Metric::Contacts => ("", "Encounters between a car or the player and anything, for the groups of both."),
             Metric::PlayerHits => ("", "Contacts between the player and a car."),
             Metric::TimeStalled => ("s", "Time under 0.2 m/s with somewhere to go, per body."),
             Metric::LongestStall => ("s", "The longest that any car with somewhere to go took to get 15 m further."),
         }
+    }
+
+    /// Whether it is empty when something did not happen in time, so that a mean without such runs would flatter.
+    pub fn is_empty_on_failure(self) -> bool {
+        matches!(self, Metric::TimeToArrive | Metric::TimeToSettle | Metric::LapTime)
+    }
+
+    /// Whether a recording's film, with its rounded places and no drivers, is enough to work it out.
+    pub fn is_in_film(self) -> bool {
+        use Metric::*;
+        matches!(self, Count | MeanSpeed | LapTime | Arrived | TimeToArrive | Contacts | PlayerHits | LongestStall)
     }
 
     /// Its name with its unit.

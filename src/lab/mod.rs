@@ -3,6 +3,7 @@
 mod meter;
 mod metric;
 mod run;
+mod tally;
 
 #[cfg(feature = "cli")]
 pub mod balance;

@@ -1,0 +1,78 @@
+//! The running totals of one group, and the figures that come of them.
+
+use super::Metric;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mean {
+    sum: f64,
+    pub count: u64,
+}
+
+impl Mean {
+    #[inline]
+    pub fn add(&mut self, value: impl Into<f64>) {
+        (self.sum, self.count) = (self.sum + value.into(), self.count + 1);
+    }
+
+    fn get(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+}
+
+/// The running totals of one group. Acceleration and jerk are squared changes per step.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    pub count: u32,
+    pub speed: Mean,
+    pub corner_speed: Mean,
+    pub peak_acceleration: f32,
+    pub peak_jerk: f32,
+    pub acceleration: Mean,
+    pub jerk: Mean,
+    pub lane_distance: Mean,
+    pub lap_time: Mean,
+    pub overshoot: f32,
+    /// How many have had a goal.
+    pub sent: u64,
+    pub time_to_arrive: Mean,
+    /// When a body with a goal last moved, in seconds.
+    pub last_moved: Option<f64>,
+    /// The second that is ending and the one before it.
+    pub shake: [Mean; 2],
+    pub overlap: f32,
+    pub contacts: u32,
+    pub player_hits: u32,
+    pub stalled_steps: u64,
+    pub longest_stall: Option<f64>,
+}
+
+impl Tally {
+    /// One figure, `time` seconds into a run with steps of `dt` seconds.
+    pub fn value(&self, metric: Metric, time: f64, dt: f64) -> Option<f64> {
+        match metric {
+            Metric::Count => Some(self.count.into()),
+            Metric::MeanSpeed => self.speed.get().or(Some(0.0)),
+            Metric::CornerSpeed => self.corner_speed.get(),
+            Metric::PeakAcceleration => Some(f64::from(self.peak_acceleration).sqrt() / dt),
+            Metric::PeakJerk => Some(f64::from(self.peak_jerk).sqrt() / (dt * dt)),
+            Metric::RmsAcceleration => self.acceleration.get().map(|square| square.sqrt() / dt),
+            Metric::RmsJerk => self.jerk.get().map(|square| square.sqrt() / (dt * dt)),
+            Metric::LaneDistance => self.lane_distance.get(),
+            Metric::LapTime => self.lap_time.get(),
+            Metric::Overshoot => self.time_to_arrive.get().map(|_| self.overshoot.into()),
+            Metric::Arrived => (self.sent > 0).then_some(self.time_to_arrive.count as f64),
+            Metric::TimeToArrive => self.time_to_arrive.get().filter(|_| self.time_to_arrive.count == self.sent),
+            Metric::TimeToSettle => self.last_moved.filter(|&moved| moved < time - 0.5),
+            Metric::Shake => self
+                .shake
+                .into_iter()
+                .max_by_key(|second| second.count + u64::from(second.count == self.shake[0].count))?
+                .get(),
+            Metric::Overlap => Some(self.overlap.into()),
+            Metric::Contacts => Some(self.contacts.into()),
+            Metric::PlayerHits => Some(self.player_hits.into()),
+            Metric::TimeStalled => Some(self.stalled_steps as f64 * dt / f64::from(self.count)),
+            Metric::LongestStall => self.longest_stall,
+        }
+    }
+}
