@@ -94,6 +94,16 @@ impl Source {
         Self { mode: Some(mode), ..self }
     }
 
+    /// Whether it is the same level as `other`, wherever each came from.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        (&self.text, &self.sets, self.mode, &self.files) == (&other.text, &other.sets, other.mode, &other.files)
+    }
+
+    /// Its own file and those that it names, if it is on disk.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> + '_ {
+        self.path.iter().cloned().chain(self.files.keys().filter_map(|file| self.locate(file)))
+    }
+
     /// The file name without folder or extension.
     pub fn stem(&self) -> &str {
         Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()

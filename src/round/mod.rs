@@ -12,19 +12,22 @@
 //! # Ok::<(), jaywalk::keys::Report>(())
 //! ```
 
+mod film;
 mod input;
 mod recording;
+mod revision;
 mod timeline;
 
+pub use film::Projector;
 pub use input::{Action, Input};
 pub use recording::{Divergence, Recording};
-pub use timeline::Timeline;
+pub use timeline::{Onlooker, Timeline};
 
 use std::sync::Arc;
 
 use crate::{
     games::{Game, News},
-    level::Level,
+    level::{Level, Source},
     sim::Sim,
 };
 
@@ -61,6 +64,7 @@ impl Round {
 
     /// Does something between steps. The error says why not, for the player to read.
     pub fn act(&mut self, action: &Action) -> Result<(), &'static str> {
+        self.sim.resume();
         match (action, &mut self.game) {
             (Action::Door, _) => return self.sim.use_door(),
             (&Action::Buy(item), Game::Slimes(game)) if !game.is_over() => return game.buy(item, &mut self.sim),
@@ -70,19 +74,21 @@ impl Round {
             (&Action::Mode(mode), _) => self.sim.set_mode(mode),
             (&Action::Drag(id, place), _) => self.sim.drag(id, input::checked(place)),
             (&Action::Target(place), _) => {
-                let count = self.level.setup.crowds.iter().map(|crowd| crowd.count()).sum();
-                self.sim.walkers_mut()[..count]
-                    .iter_mut()
-                    .for_each(|walker| walker.target = Some(input::checked(place)));
+                let crowds = self.level.setup.crowds.len();
+                let walkers = self.sim.walkers_mut().iter_mut().filter(|walker| usize::from(walker.group) < crowds);
+                walkers.for_each(|walker| walker.target = Some(input::checked(place)));
             }
-            (Action::Retune(source), game) => {
-                let level = self.level.revised((**source).clone()).map_err(|_| "The changed level has an error")?;
-                self.sim.retune(&level.setup);
-                game.retune(&level.rules, &mut self.sim);
-                if self.level.can_become(&level) {
-                    self.level = Arc::new(level);
-                }
-            }
+            (Action::Retune(source), _) => return self.retune(source),
+        }
+        Ok(())
+    }
+
+    fn retune(&mut self, source: &Source) -> Result<(), &'static str> {
+        let level = self.level.revised(source.clone()).map_err(|_| "The changed level has an error")?;
+        self.sim.retune(&level.setup);
+        self.game.retune(&level.rules, &mut self.sim);
+        if self.level.can_become(&level) {
+            self.level = Arc::new(level);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
-//! Going back in a round: a snapshot, plus the inputs since.
+//! Going back and forth in a round: a snapshot, plus the inputs since.
 
 use std::collections::VecDeque;
 
-use super::{Input, Recording, Round};
+use super::{Input, Projector, Recording, Round};
 
 /// Seconds that can always be gone back.
 const SPAN: u64 = 120;
@@ -15,12 +15,26 @@ const CAR_BYTES: usize = 2000;
 const WALKER_BYTES: usize = 48;
 const RAPIER_BYTES: usize = 1500;
 
+/// Something that keeps count of a round, and is wound back with it.
+pub trait Onlooker: Clone {
+    /// Takes in the step that `round` has just taken.
+    fn observe(&mut self, round: &Round);
+}
+
+impl Onlooker for () {
+    fn observe(&mut self, _: &Round) {}
+}
+
 /// A round that remembers its past.
-pub struct Timeline {
+pub struct Timeline<O = ()> {
     round: Round,
+    onlooker: O,
     recording: Recording,
+    projector: Projector,
     /// In the order of their steps. The first is as far back as it goes.
-    snapshots: VecDeque<Round>,
+    snapshots: VecDeque<(Round, O)>,
+    /// How many of the oldest snapshots are kept however old they are.
+    pinned: usize,
 }
 
 /// Which of the snapshots at `steps` to drop; never the first or last. What is left is dense near the
@@ -32,9 +46,38 @@ fn least_missed(steps: &[u64], spacing: u64) -> usize {
 }
 
 impl Timeline {
-    /// Starts on a round that has not been stepped.
+    /// Starts on a round as it is.
     pub fn new(round: Round) -> Self {
-        Self { recording: Recording::new(&round), snapshots: VecDeque::from([round.clone()]), round }
+        Self::watched(round, |_| ())
+    }
+}
+
+impl<O: Onlooker> Timeline<O> {
+    /// The same, with an onlooker.
+    pub fn watched(round: Round, onlooker: impl FnOnce(&Round) -> O) -> Self {
+        let (recording, onlooker, projector) = (Recording::new(&round), onlooker(&round), Projector::default());
+        let snapshots = VecDeque::from([(round.clone(), onlooker.clone())]);
+        Self { round, onlooker, recording, projector, snapshots, pinned: 0 }
+    }
+
+    /// Starts on the round of `recording`, before its first step. All of that can be sought.
+    pub fn replaying(mut round: Round, recording: Recording, onlooker: impl FnOnce(&Round) -> O) -> Self {
+        if recording.verify(&round).is_err() {
+            recording.show(&mut round, &mut Projector::default());
+        }
+        Self { recording, pinned: 1, ..Self::watched(round, onlooker) }
+    }
+
+    /// The onlooker as it is now.
+    pub fn onlooker(&self) -> &O {
+        &self.onlooker
+    }
+
+    /// Changes the onlooker from this step on.
+    pub fn brief(&mut self, change: impl FnOnce(&mut O)) {
+        change(&mut self.onlooker);
+        self.snapshots.retain(|snapshot| snapshot.0.steps() < self.round.steps());
+        self.snapshots.push_back((self.round.clone(), self.onlooker.clone()));
     }
 
     /// The round as it is now.
@@ -49,14 +92,27 @@ impl Timeline {
 
     /// The steps that it can [`seek`](Self::seek).
     pub fn range(&self) -> std::ops::RangeInclusive<u64> {
-        self.snapshots[0].steps()..=self.recording.steps
+        self.snapshots[0].0.steps()..=self.recording.steps
     }
 
     /// Takes a step. If the round had been wound back, what came after is forgotten.
     pub fn step(&mut self, input: &Input) {
-        let (now, rate) = (self.round.steps(), u64::from(self.round.sim().rate()));
-        self.snapshots.retain(|snapshot| snapshot.steps() <= now);
+        self.snapshots.retain(|snapshot| snapshot.0.steps() <= self.round.steps());
         self.recording.step(&mut self.round, input);
+        self.remember();
+    }
+
+    /// Takes the next step as it was recorded.
+    pub fn play(&mut self) {
+        self.recording.close_film();
+        self.recording.play(&mut self.round, &mut self.projector);
+        self.remember();
+    }
+
+    /// Takes in the step that has just been taken.
+    fn remember(&mut self) {
+        self.onlooker.observe(&self.round);
+        let (now, rate) = (self.round.steps(), u64::from(self.round.sim().rate()));
         // A large level keeps fewer snapshots, so going back in it takes longer but no more memory.
         let most = BUDGET / self.snapshot_bytes();
         let seconds = match most as u64 {
@@ -64,15 +120,15 @@ impl Timeline {
             3..=SPAN => LARGE_SPACING,
             _ => 1,
         };
-        if most > 1 && self.snapshots.back().is_some_and(|last| now + 1 >= last.steps() + seconds * rate) {
+        if most > 1 && self.snapshots.back().is_some_and(|last| now >= last.0.steps() + seconds * rate) {
             while self.snapshots.len() >= most.max(3) {
-                let steps: Vec<_> = self.snapshots.iter().map(Round::steps).chain([now + 1]).collect();
+                let steps: Vec<_> = self.snapshots.iter().map(|snapshot| snapshot.0.steps()).chain([now]).collect();
                 self.snapshots.remove(least_missed(&steps, seconds * rate));
             }
-            self.snapshots.push_back(self.round.clone());
+            self.snapshots.push_back((self.round.clone(), self.onlooker.clone()));
         }
-        while self.snapshots.get(1).is_some_and(|second| second.steps() + SPAN * rate <= now + 1) {
-            self.snapshots.pop_front();
+        while self.snapshots.get(self.pinned + 1).is_some_and(|next| next.0.steps() + SPAN * rate <= now) {
+            self.snapshots.remove(self.pinned);
         }
     }
 
@@ -86,12 +142,12 @@ impl Timeline {
     /// `has_time` says so. Says whether it is there; if not, call it again.
     pub fn seek(&mut self, step: u64, mut has_time: impl FnMut() -> bool) -> bool {
         let step = step.clamp(*self.range().start(), *self.range().end());
-        let snapshot = &self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.steps() <= step) - 1];
-        if !(snapshot.steps()..=step).contains(&self.round.steps()) {
-            self.round = snapshot.clone();
+        let snapshot = &self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.0.steps() <= step) - 1];
+        if !(snapshot.0.steps()..=step).contains(&self.round.steps()) {
+            (self.round, self.onlooker) = snapshot.clone();
         }
         while self.round.steps() < step {
-            self.round.step(&self.recording.input(self.round.steps()));
+            self.play();
             if !has_time() {
                 break;
             }

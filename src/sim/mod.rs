@@ -29,6 +29,7 @@ pub use player::{Keys, PERSON_RADIUS};
 pub use setup::{
     CarSettings, CarSetup, CrowdSettings, CrowdSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup,
 };
+pub(crate) use stage::Stage;
 
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 mod bots;
 mod rules;
 mod shop;
+mod stage;
 mod towers;
 mod units;
 mod waves;
@@ -170,10 +171,14 @@ impl SlimeDefence {
             Job::Swordsman { .. } => 1,
             Job::Slime { kind, .. } => 2 + kind,
         };
-        self.workers_out += u32::from(group == 0);
-        self.swordsmen += u32::from(group == 1);
         sim.add_walker(self.first_group + group, place);
-        self.units.push(Unit::new(job, health, sim.crowd().groups()[usize::from(self.first_group + group)].radius));
+        self.enlist(Unit::new(job, health, sim.crowd().groups()[usize::from(self.first_group + group)].radius));
+    }
+
+    fn enlist(&mut self, unit: Unit) {
+        self.workers_out += u32::from(matches!(unit.job, Job::Worker { .. }));
+        self.swordsmen += u32::from(matches!(unit.job, Job::Swordsman { .. }));
+        self.units.push(unit);
     }
 
     /// Takes out the dead, and workers who have got home.

@@ -15,7 +15,7 @@ pub struct Shot {
     pub position: Vec2,
     /// The index of its slime among the units.
     pub target: usize,
-    damage: f32,
+    pub(super) damage: f32,
 }
 
 impl SlimeDefence {

@@ -49,6 +49,18 @@ impl SlimeDefence {
         }
     }
 
+    /// Makes [`slimes_left`](Self::slimes_left) this many. Any that are added to the queue are of the first kind.
+    pub(super) fn expect_slimes(&mut self, count: usize) {
+        let waiting = count.saturating_sub(self.slimes_left() - self.waiting.len()).min(LONGEST_QUEUE);
+        let rng = &mut self.rng;
+        self.waiting.resize_with(waiting, || Arrival {
+            due: 0.0,
+            kind: 0,
+            strength: 1.0,
+            bearing: rng.random_range(0.0..TAU),
+        });
+    }
+
     /// A wave comes from two sides, and its size varies a little.
     fn queue_wave(&mut self, now: f64) {
         let sides: [f32; 2] = [(); 2].map(|()| self.rng.random_range(0.0..TAU));
