@@ -16,7 +16,10 @@ pub use session::Launch;
 
 use std::{
     panic::{self, AssertUnwindSafe},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, log::LogPlugin, prelude::*, window::WindowCloseRequested};
@@ -34,8 +37,8 @@ enum Frame {
 /// Set by the first frame. A panic before that is Bevy failing to get a display or a graphics driver.
 static HAS_STARTED: AtomicBool = AtomicBool::new(false);
 
-/// Opens the window, and returns when it has been closed.
-pub fn run(launch: Launch) -> Result<(), String> {
+/// Opens the window, and returns when it has been closed or `stop` is set.
+pub fn run(launch: Launch, stop: Arc<AtomicBool>) -> Result<(), String> {
     let window = Window { title: "Jaywalk".into(), resolution: (1280, 720).into(), ..default() };
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -44,7 +47,8 @@ pub fn run(launch: Launch) -> Result<(), String> {
         }
     }));
     let session = Session::new(launch);
-    match panic::catch_unwind(AssertUnwindSafe(|| build(session, window).run())) {
+    let obey = move |mut session: ResMut<Session>| session.has_quit |= stop.load(Ordering::Relaxed);
+    match panic::catch_unwind(AssertUnwindSafe(|| build(session, window).add_systems(First, obey).run())) {
         Ok(AppExit::Success) => Ok(()),
         Ok(AppExit::Error(_)) => Err("the window closed with an error".into()),
         Err(panic) if HAS_STARTED.load(Ordering::Relaxed) => panic::resume_unwind(panic),

@@ -19,6 +19,9 @@ pub(super) struct Check {
     /// Check with a level key changed (repeatable)
     #[arg(long = "set", value_name = "KEY=VALUE")]
     sets: Vec<String>,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
     /// Print the faults as JSON
     #[arg(long)]
     json: bool,
@@ -30,7 +33,7 @@ impl Check {
         for name in &self.levels {
             let level = Source::open(name).and_then(|source| Level::new(Source { sets: self.sets.clone(), ..source }));
             let report = level.map_or_else(|report| report, |level| level.warnings);
-            errors += report.count(Severity::Error);
+            errors += if self.deny_warnings { report.faults.len() } else { report.count(Severity::Error) };
             if self.json {
                 listed.extend(report.faults.iter().take(1000).map(|fault| {
                     let (file, line, column) = fault.span.as_ref().map_or((name.as_str(), 0, 0), |span| report.position(span));

@@ -2,9 +2,12 @@
 
 mod bots;
 mod compare;
+mod destination;
+mod figures;
 mod files;
 mod options;
 mod output;
+mod play;
 mod route;
 mod run;
 mod search;
@@ -36,7 +39,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Open a level in the window
-    Play(run::Play),
+    Play(play::Play),
     /// Run a level without a window, and print a summary
     Run(run::Run),
     /// List every error and warning in level files
@@ -74,7 +77,7 @@ pub fn main() -> ExitCode {
     let pool =
         threads.map_or(Ok(()), |threads| rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global());
     let result = pool.map_err(|error| Failure::from(error.to_string())).and_then(|()| {
-        match command.unwrap_or(Command::Play(run::Play::default())) {
+        match command.unwrap_or(Command::Play(play::Play::default())) {
             Command::Play(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Check(command) => command.run(),

@@ -8,7 +8,7 @@ use clap::{
 };
 use strum::VariantNames;
 
-use super::output::{Failure, show_faults};
+use super::output::{Failure, note, show_faults};
 use crate::{
     lab::Experiment,
     level::{Level, Source},
@@ -100,6 +100,24 @@ impl Trial {
             self.seconds.or(steps.map(|steps| steps as f64 / f64::from(level.setup.rate))).unwrap_or(USUAL_SECONDS);
         Ok(Experiment { replay: replay.map(Arc::new), ..Experiment::new(level, seed, seconds) })
     }
+
+    /// The files that `experiment` was read from.
+    pub fn inputs(&self, experiment: &Experiment) -> Vec<PathBuf> {
+        experiment.level.source.paths().chain(self.replay.clone()).collect()
+    }
+}
+
+/// Says in one line if a replay no longer matches its recording. It then shows the film, if it has one and `may_show_film`.
+pub(super) fn check_replay(experiment: &mut Experiment, may_show_film: bool) {
+    let (Some(divergence), Some(replay)) = (experiment.divergence(), &experiment.replay) else { return };
+    experiment.shows_film = may_show_film && replay.has_film();
+    note(match experiment.shows_film {
+        true => format!(
+            "note: {divergence}, so this is the round as Jaywalk {} stored it on {}",
+            replay.version, replay.platform
+        ),
+        false => format!("note: {divergence}; its inputs are played all the same"),
+    });
 }
 
 pub(super) fn seed_count() -> RangedU64ValueParser {

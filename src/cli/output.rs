@@ -3,8 +3,8 @@
 use std::{
     fmt::Display,
     io::{ErrorKind, Write},
-    path::Path,
     process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
 
@@ -53,7 +53,18 @@ pub(super) fn note(text: impl Display) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
+static IS_OUTPUT_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Sends results to standard error from now on, so that they do not end up in a trace or a page.
+pub(super) fn leave_standard_output_free() {
+    IS_OUTPUT_TAKEN.store(true, Ordering::Relaxed);
+}
+
 pub(super) fn print(text: impl Display) -> Done {
+    if IS_OUTPUT_TAKEN.load(Ordering::Relaxed) {
+        note(text);
+        return Ok(());
+    }
     match writeln!(anstream::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the result: {error}").into()),
         _ => Ok(()),
@@ -109,9 +120,4 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-pub(super) fn write_report(path: &Path, page: Result<String, Box<dyn std::error::Error>>) -> Done {
-    let written = page.and_then(|page| Ok(crate::level::replace_file(path, |file| file.write_all(page.as_bytes()))?));
-    written.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

@@ -1,24 +1,32 @@
-//! `jaywalk run` and `jaywalk play`.
+//! `jaywalk run`.
 
-use std::{io, path::PathBuf};
+use std::{io, path::PathBuf, sync::atomic::Ordering};
 
 use clap::Args;
 use strum::VariantArray;
 
 use super::{
-    options::{Changes, Trial},
-    output::{Done, Progress, print, print_json, print_table},
+    destination::{Destination, as_io, claim},
+    figures::{over_seeds, print_wishes, seeds_in_words, wishes_as_json},
+    options::{Trial, seed_count},
+    output::{Done, Progress, note, print, print_json, print_table},
 };
 use crate::{
-    lab::{Experiment, Metric, Outcome, Summary, Trace},
-    level::replace_file,
+    lab::{Experiment, Metric, Outcome, Summary, Trace, tune::Wish},
+    round::Round,
 };
 
 #[derive(Args)]
 pub(super) struct Run {
     #[command(flatten)]
     trial: Trial,
-    /// Write every body's state to this CSV file
+    /// Run this many seeds, and give means with 95% confidence intervals
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seed_count())]
+    seeds: u64,
+    /// Exit with 1 unless a figure is so: safe.contacts<=0, or with >= or = (repeatable)
+    #[arg(long = "want", value_name = "GROUP.METRIC<=VALUE")]
+    wishes: Vec<Wish>,
+    /// Write every body's state to this CSV file, or with - to standard output. Of several seeds, the first
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Trace only every Nth step, and the last
@@ -28,14 +36,44 @@ pub(super) struct Run {
 
 impl Run {
     pub fn run(self) -> Done {
-        let experiment = self.trial.experiment()?;
-        let outcome = self.measure(&experiment)?;
-        if self.trial.json {
-            return print_json(&outcome);
+        let mut experiment = self.trial.experiment()?;
+        let [trace] = claim([("--trace", &self.trace)], &self.trial.inputs(&experiment))?;
+        // Wishes and further seeds ask about today's drivers, and not about the round that was.
+        super::options::check_replay(&mut experiment, self.seeds == 1 && self.wishes.is_empty());
+        let progress = Progress::new(self.seeds * experiment.steps(), "steps");
+        let traced = trace.as_ref().map(|to| self.trace(&experiment, to, &progress)).transpose()?;
+        if matches!(traced, Some(None)) && self.wishes.is_empty() {
+            return Ok(());
         }
-        let summary = Summary::of(std::slice::from_ref(&outcome));
-        let Outcome { level, seed, steps, seconds, state_hash, score, step_cost, .. } = outcome;
-        print(format_args!("{level}: {seconds:.1} s in {steps} steps, seed {seed}"))?;
+        let mut outcomes = Vec::from_iter(traced.flatten());
+        let rest = experiment.with_seed(experiment.seed.wrapping_add(outcomes.len() as u64));
+        outcomes.extend(rest.outcomes(self.seeds - outcomes.len() as u64, |round| progress.tick(round.steps()))?);
+        drop(progress);
+
+        let summary = Summary::of(&outcomes);
+        if self.trial.json {
+            self.print_json(&outcomes[0], &summary)?;
+        } else {
+            self.print_table(&outcomes[0], &summary)?;
+        }
+        let unmet = self.wishes.iter().filter(|wish| !wish.is_met(&summary));
+        unmet.clone().filter_map(|wish| wish.figure.check(&summary).err()).for_each(note);
+        let unmet: Vec<_> = unmet.map(Wish::to_string).collect();
+        if unmet.is_empty() { Ok(()) } else { Err(format!("not met: {}", unmet.join(", ")).into()) }
+    }
+
+    fn print_json(&self, first: &Outcome, summary: &Summary) -> Done {
+        let mut object = if self.seeds > 1 { over_seeds(first, summary) } else { serde_json::json!(first) };
+        if !self.wishes.is_empty() {
+            object["met"] = self.wishes.iter().all(|wish| wish.is_met(summary)).into();
+            object["wishes"] = wishes_as_json(&self.wishes, summary);
+        }
+        print_json(&object)
+    }
+
+    fn print_table(&self, first: &Outcome, summary: &Summary) -> Done {
+        let Outcome { level, seed, steps, seconds, state_hash, score, .. } = first;
+        print(format_args!("{level}: {seconds:.1} s in {steps} steps, {}", seeds_in_words(*seed, self.seeds)))?;
         let groups = || summary.groups.keys();
         let metrics =
             Metric::VARIANTS.iter().filter(|&&metric| groups().any(|group| summary.get(group, metric).is_some()));
@@ -45,60 +83,29 @@ impl Run {
         if groups().len() > 0 {
             print_table([String::new()].into_iter().chain(groups().cloned()).collect(), rows, 1)?;
         }
-        let score = score.map_or(String::new(), |score| format!("score {score}, "));
-        print(format_args!("{score}{step_cost:.1} µs a step, state hash {state_hash}"))
+        let cost = summary.step_cost.map(|cost| format!("{:.1} µs a step", cost.mean));
+        let score = score.filter(|_| self.seeds == 1).map(|score| format!("score {score}"));
+        let hash = (self.seeds == 1).then(|| format!("state hash {state_hash}"));
+        print([score, cost, hash].into_iter().flatten().collect::<Vec<_>>().join(", "))?;
+        if self.wishes.is_empty() { Ok(()) } else { print_wishes(&self.wishes, summary, "found".into()) }
     }
 
-    fn measure(&self, experiment: &Experiment) -> Result<Outcome, String> {
-        let (last, progress) = (experiment.steps(), Progress::new(experiment.steps(), "steps"));
-        let Some(path) = &self.trace else {
-            return experiment.run(|round| {
+    /// Runs the first seed into a trace. There is no outcome if its reader stopped early.
+    fn trace(&self, experiment: &Experiment, to: &Destination, progress: &Progress) -> Result<Option<Outcome>, String> {
+        // Stopping in good order takes the draft away.
+        let stop = if to.is_file() { super::interruption()? } else { Default::default() };
+        to.write(|file| {
+            let (mut trace, mut failure) = (Trace::new(file).map_err(as_io)?, None);
+            let outcome = experiment.run(|round: &Round| {
                 progress.tick(round.steps());
-                Ok(())
+                if round.steps().is_multiple_of(self.every) || round.steps() == experiment.steps() {
+                    failure = trace.write(round.sim()).err();
+                }
+                let goes_on = failure.is_none() && !stop.load(Ordering::Relaxed);
+                goes_on.then_some(()).ok_or_else(|| format!("the run was stopped at step {}", round.steps()))
             });
-        };
-        let traced = replace_file(path, |file| {
-            let mut trace = Trace::new(file)?;
-            let outcome = experiment.run(|round| {
-                progress.tick(round.steps());
-                let is_due = round.steps().is_multiple_of(self.every) || round.steps() == last;
-                if is_due { trace.write(round.sim()).map_err(|error| error.to_string()) } else { Ok(()) }
-            });
+            failure.map_or(Ok(()), |failure| Err(as_io(failure)))?;
             trace.finish().and(outcome.map_err(io::Error::other))
-        });
-        traced.map_err(|error| format!("{} was not written: {error}", path.display()))
-    }
-}
-
-#[derive(Args, Default)]
-pub(super) struct Play {
-    /// A level file, or the name of a bundled level [default: crosswalk]
-    level: Option<String>,
-    #[command(flatten)]
-    changes: Changes,
-    /// Store the round in this file, when it ends and when the window closes
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// Watch a recorded round. With --set or --mode, it meets the changed traffic
-    #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
-    /// Start at once, without the title card
-    #[arg(long)]
-    no_intro: bool,
-}
-
-impl Play {
-    #[cfg(feature = "window")]
-    pub fn run(self) -> Done {
-        let replay = self.replay.as_deref().map(crate::round::Recording::load).transpose()?;
-        let level = self.changes.apply(super::options::source_of(self.level.as_deref(), replay.as_ref())?)?;
-        let seed = self.changes.seed.or(replay.as_ref().map(|replay| replay.seed));
-        Ok(crate::app::run(crate::app::Launch { level, seed, intro: !self.no_intro, record: self.record, replay })?)
-    }
-
-    #[cfg(not(feature = "window"))]
-    pub fn run(self) -> Done {
-        Err(String::from("this build has no window; use `jaywalk run LEVEL`, or build with the default features")
-            .into())
+        })
     }
 }

@@ -6,8 +6,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    options::{Trial, seed_count},
-    output::{Done, Progress, note, print, print_json, print_table, write_report},
+    destination::{as_io, claim},
+    figures::{print_wishes, wishes_as_json},
+    options::{Trial, check_replay, seed_count},
+    output::{Done, Progress, note, print, print_json, print_table, show_faults},
 };
 use crate::{
     lab::{
@@ -15,7 +17,7 @@ use crate::{
         sweep::{self, Axis, combinations},
         tune::{Range, Search, Wish},
     },
-    level::{replace_file, save_changes},
+    level::{Source, check_writable, edited, save_changes},
 };
 
 #[derive(Args)]
@@ -41,7 +43,9 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Done {
-        let (experiment, wanted) = (self.trial.experiment()?, combinations(&self.axes)?.len());
+        let (mut experiment, wanted) = (self.trial.experiment()?, combinations(&self.axes)?.len());
+        let [csv, page] = claim([("--csv", &self.csv), ("--report", &self.report)], &self.trial.inputs(&experiment))?;
+        check_replay(&mut experiment, false);
         let stop = super::interruption()?;
         let progress = Progress::new(wanted as u64 * self.seeds, "runs");
         let sweep = sweep::Sweep::run(&experiment, self.axes, self.seeds, &stop, || progress.advance(1))?;
@@ -62,12 +66,12 @@ impl Sweep {
             let (header, rows) = sweep.table(&figures);
             print_table(header, rows, sweep.axes.len())
         };
-        let listed = self.csv.map_or(Ok(()), |path| {
-            replace_file(&path, |file| Ok(sweep.write_csv(file)?))
-                .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
-        });
-        let drawn =
-            self.report.map_or(Ok(()), |path| write_report(&path, report::of_sweep(&experiment, &sweep, &figures)));
+        sweep.warnings.iter().take(20).for_each(|warning| note(format_args!("warning: in some rows, {warning}")));
+        sweep
+            .idle_keys()
+            .for_each(|key| note(format_args!("warning: `{key}` has no effect: all its values give the same figures")));
+        let listed = csv.map_or(Ok(()), |to| Ok(to.write(|file| sweep.write_csv(file).map_err(as_io)).map(drop)?));
+        let drawn = page.map_or(Ok(()), |to| to.write_page(report::of_sweep(&experiment, &sweep, &figures)));
         shown.and(listed).and(drawn)?;
         figures
             .iter()
@@ -90,22 +94,19 @@ pub(super) struct Tune {
     /// Seeds for each try. The result is confirmed on twice as many fresh ones
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = seed_count())]
     seeds: u64,
-    /// Put the values in the level file, if every wish is met
+    /// Put the values, and those of --set, in the level file, if every wish is met
     #[arg(long)]
     write: bool,
 }
 
 impl Tune {
     pub fn run(self) -> Done {
-        let experiment = self.trial.experiment()?;
-        let source = &experiment.level.source;
-        if self.write && source.path.is_none() {
-            return Err(format!(
-                "--write needs a level file; make one with `jaywalk new FILE --from {}`",
-                source.stem()
-            )
-            .into());
+        let mut experiment = self.trial.experiment()?;
+        if self.write {
+            check_can_write(&experiment.level.source)?;
         }
+        check_replay(&mut experiment, false);
+        let source = &experiment.level.source;
         let search =
             Search { base: &experiment, ranges: &self.ranges, wishes: &self.wishes, seeds: self.seeds, tick: &|| () };
         let progress = Progress::new(search.most_runs(), "runs at most");
@@ -113,7 +114,7 @@ impl Tune {
         drop(progress);
         let (summary, all_met) = (&found.confirmation, self.wishes.iter().all(|wish| wish.is_met(&found.confirmation)));
         if self.trial.json {
-            let wishes: Vec<_> = self.wishes.iter().map(|wish| json!({"wish": wish.to_string(), "found": wish.figure.of(summary), "met": wish.is_met(summary)})).collect();
+            let wishes = wishes_as_json(&self.wishes, summary);
             print_json(&json!({"met": all_met, "sets": found.sets, "wishes": wishes, "seeds": summary.seeds}))?;
         } else {
             print(format_args!(
@@ -121,19 +122,9 @@ impl Tune {
                 if all_met { "Found:" } else { "The nearest result:" },
                 found.sets.join("\n  ")
             ))?;
-            let row = |wish: &Wish| {
-                vec![
-                    wish.to_string(),
-                    summary.cell(&wish.figure.group, wish.figure.metric),
-                    if wish.is_met(summary) { "met" } else { "not met" }.into(),
-                ]
-            };
-            print_table(
-                vec!["wish".into(), format!("on {} fresh seeds", summary.seeds), String::new()],
-                self.wishes.iter().map(row),
-                1,
-            )?;
+            print_wishes(&self.wishes, summary, format!("on {} fresh seeds", summary.seeds))?;
         }
+        show_faults(&found.warnings);
         if !all_met {
             return Err(format!(
                 "no values were found in these ranges that meet every wish{}",
@@ -142,9 +133,23 @@ impl Tune {
             .into());
         }
         if self.write {
-            save_changes(source, &found.sets)?;
-            note(format_args!("Wrote {}", source.name));
+            // The wishes were met with every one of these in force.
+            let sets = [source.sets.clone(), found.sets].concat();
+            save_changes(source, &sets)?;
+            note(format_args!("Wrote {} into {}", sets.join(", "), source.name));
         }
         Ok(())
     }
+}
+
+/// Whether the level's file can be made to run as `source` does.
+fn check_can_write(source: &Source) -> Result<(), String> {
+    let path = source.path.as_ref().ok_or_else(|| {
+        format!("--write needs a level file; make one with `jaywalk new FILE --from {}`", source.stem())
+    })?;
+    if let Some(mode) = source.mode {
+        return Err(format!("--write cannot put --mode into the level; use --set mode={mode}"));
+    }
+    check_writable(path).map_err(|error| format!("cannot write {}: {error}", source.name))?;
+    edited(&source.text, &source.sets).map(drop)
 }

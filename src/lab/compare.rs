@@ -1,10 +1,9 @@
 //! The same run in each mode.
 
 use glam::Vec2;
-use rayon::prelude::*;
 use strum::VariantArray;
 
-use super::{Experiment, Metric, Outcome, Summary};
+use super::{Experiment, Metric, Outcome, Summary, batch};
 use crate::{keys::Report, motion::Mode, round::Round, sim::Event};
 
 /// The most bodies whose paths are kept, the most points of each, and the most crashes.
@@ -60,30 +59,28 @@ pub struct Side {
 /// Runs `experiment` in every mode, on its seed and the `seeds - 1` after it. `tick` is told of each step.
 pub fn compare(experiment: &Experiment, seeds: u64, tick: impl Fn(u64) + Sync) -> Result<Vec<Side>, Report> {
     let every = experiment.steps().div_ceil(MOST_POINTS).max(1);
-    let side = |&mode: &Mode| {
+    let in_mode = |&mode: &Mode| {
         let level = experiment.level.revised(experiment.level.source.clone().in_mode(mode))?;
-        let in_mode = Experiment { level: level.into(), ..experiment.clone() };
-        let run = |index: u64| {
-            let mut footage = Footage::default();
-            let outcome = in_mode.with_seed(experiment.seed.wrapping_add(index)).run(|round| {
-                tick(round.steps());
-                if index == 0 {
-                    footage.watch(round, every);
-                }
-                Ok(())
-            });
-            outcome.map(|outcome| (outcome, footage))
-        };
-        let runs = (0..seeds.max(1)).into_par_iter().map(run).collect::<Result<(Vec<_>, Vec<_>), _>>();
-        let (mut outcomes, mut footages) = runs.map_err(Report::of)?;
-        Ok(Side {
-            mode,
-            summary: Summary::of(&outcomes),
-            first: outcomes.swap_remove(0),
-            footage: footages.swap_remove(0),
-        })
+        Ok(Experiment { level: level.into(), ..experiment.clone() })
     };
-    Mode::VARIANTS.par_iter().map(side).collect()
+    let (modes, seeds) = (Mode::VARIANTS.iter().map(in_mode).collect::<Result<Vec<_>, Report>>()?, seeds.max(1));
+    let run = |job: u64| {
+        let (mut footage, index) = (Footage::default(), job % seeds);
+        let outcome = modes[(job / seeds) as usize].with_seed(experiment.seed.wrapping_add(index)).run(|round| {
+            tick(round.steps());
+            if index == 0 {
+                footage.watch(round, every);
+            }
+            Ok(())
+        });
+        outcome.map(|outcome| (outcome, footage))
+    };
+    let mut runs = batch::map_all(modes.len() as u64 * seeds, run).map_err(Report::of)?.into_iter();
+    let side = |&mode: &Mode| {
+        let (mut outcomes, mut footages): (Vec<_>, Vec<_>) = runs.by_ref().take(seeds as usize).unzip();
+        Side { mode, summary: Summary::of(&outcomes), first: outcomes.swap_remove(0), footage: footages.swap_remove(0) }
+    };
+    Ok(Mode::VARIANTS.iter().map(side).collect())
 }
 
 /// The header and rows of the table that sets the modes side by side.

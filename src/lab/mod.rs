@@ -8,6 +8,8 @@ mod tally;
 #[cfg(feature = "cli")]
 pub mod balance;
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 pub mod compare;
 #[cfg(feature = "cli")]
 pub mod report;

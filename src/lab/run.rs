@@ -9,7 +9,7 @@ use web_time::{Duration, Instant};
 use super::{Figures, Meter};
 use crate::{
     level::Level,
-    round::{Input, Recording, Round},
+    round::{Divergence, Input, Projector, Recording, Round},
 };
 
 /// What to run.
@@ -21,8 +21,10 @@ pub struct Experiment {
     pub seed: u64,
     /// For how long, in seconds.
     pub seconds: f64,
-    /// The player's inputs. If the level and seed are the recorded ones, the run must match it.
+    /// The player's inputs.
     pub replay: Option<Arc<Recording>>,
+    /// Whether the film of `replay` is shown, in place of simulating its inputs.
+    pub shows_film: bool,
 }
 
 /// What came of a run.
@@ -49,7 +51,7 @@ pub struct Outcome {
 impl Experiment {
     /// A run of `level` with nobody at the keys.
     pub fn new(level: impl Into<Arc<Level>>, seed: u64, seconds: f64) -> Self {
-        Self { level: level.into(), seed, seconds, replay: None }
+        Self { level: level.into(), seed, seconds, replay: None, shows_film: false }
     }
 
     /// The same with another seed.
@@ -62,18 +64,31 @@ impl Experiment {
         (self.seconds * f64::from(self.level.setup.rate)).round() as u64
     }
 
+    /// Where the run stops matching `replay`, if that is of this very level and seed. It is simulated that far.
+    pub fn divergence(&self) -> Option<Divergence> {
+        let replay = self.replay.as_ref().filter(|replay| replay.is_of(&self.level.source, self.seed))?;
+        let mut round = Round::new(self.level.clone(), self.seed);
+        while round.steps() < self.steps().min(replay.steps) && replay.verify(&round).is_ok() {
+            round.step(&replay.input(round.steps()));
+        }
+        replay.verify(&round).err()
+    }
+
     /// Runs it. `watch` sees the round at the start and after every step, and stops the run by failing.
     pub fn run(&self, mut watch: impl FnMut(&Round) -> Result<(), String>) -> Result<Outcome, String> {
         let mut round = Round::new(self.level.clone(), self.seed);
+        let (film, mut projector) = (self.replay.as_ref().filter(|_| self.shows_film), Projector::default());
+        film.inspect(|film| film.show(&mut round, &mut projector));
         let (mut meter, mut spent, source) = (Meter::new(round.sim()), Duration::ZERO, &self.level.source);
-        let must_match = self.replay.as_ref().filter(|replay| replay.is_of(source, self.seed));
         watch(&round)?;
         for step in 0..self.steps() {
             let input = self.replay.as_ref().map_or_else(Input::default, |replay| replay.input_for(step, source));
             let started = Instant::now();
-            round.step(&input);
+            match film {
+                Some(film) => film.play(&mut round, &mut projector),
+                None => round.step(&input),
+            }
             spent += started.elapsed();
-            must_match.map_or(Ok(()), |replay| replay.verify(&round)).map_err(|divergence| divergence.to_string())?;
             meter.observe(round.sim());
             watch(&round)?;
         }
@@ -85,7 +100,8 @@ impl Experiment {
             state_hash: format!("{:016x}", round.state_hash()),
             score: round.game().score(),
             step_cost: spent.as_secs_f64() * 1e6 / round.steps().max(1) as f64,
-            groups: meter.figures(),
+            // Figures of only some of the bodies would be wrong.
+            groups: if film.is_none_or(|film| film.has_whole_film()) { meter.figures() } else { IndexMap::new() },
         })
     }
 }

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Experiment, Figures, Metric, Outcome};
+use super::{Experiment, Figures, Metric, Outcome, batch};
 use crate::{
     keys::{Report, did_you_mean},
     level::Source,
+    round::Round,
 };
 
 /// A mean and its 95% confidence interval.
@@ -63,7 +63,11 @@ impl Summary {
     /// Of these runs.
     pub fn of(runs: &[Outcome]) -> Self {
         let figures = |name: &String| {
-            Figures::from_fn(|metric| Estimate::of(runs.iter().filter_map(|run| run.groups.get(name)?.get(metric))))
+            Figures::from_fn(|metric| {
+                let values = || runs.iter().filter_map(|run| Some(run.groups.get(name)?.get(metric)));
+                let has_failed = metric.is_empty_on_failure() && values().any(|value| value.is_none());
+                Estimate::of(values().flatten()).filter(|_| !has_failed)
+            })
         };
         let names: indexmap::IndexSet<_> = runs.iter().flat_map(|run| run.groups.keys()).collect();
         let groups = names.into_iter().map(|name| (name.clone(), figures(name))).collect();
@@ -130,15 +134,27 @@ impl Figure {
 }
 
 impl Experiment {
-    /// The same on the level with more `KEY=VALUE` changes.
+    /// The same on the level with more `KEY=VALUE` changes. A change to `seed` gives it that seed.
     pub fn with_sets(&self, sets: impl IntoIterator<Item = String>) -> Result<Self, Report> {
         let mut source = Source { path: None, ..self.level.source.clone() };
         source.sets.extend(sets);
-        Ok(Self { level: self.level.revised(source)?.into(), ..self.clone() })
+        let has_new_seed = source.sets[self.level.source.sets.len()..].iter().any(|set| sets_key(set, "seed"));
+        let level = self.level.revised(source)?;
+        let seed = level.header.seed.filter(|_| has_new_seed).unwrap_or(self.seed);
+        Ok(Self { level: level.into(), seed, ..self.clone() })
     }
 
-    /// Runs it on its seed and the `seeds - 1` after it, on all cores. `carry_on` is asked at each
-    /// step, and `tick` is told of each run.
+    /// Runs it on its seed and the `seeds - 1` after it, on all cores. `watch` sees every step.
+    pub fn outcomes(&self, seeds: u64, watch: impl Fn(&Round) + Sync) -> Result<Vec<Outcome>, String> {
+        batch::map_all(seeds, |index| {
+            self.with_seed(self.seed.wrapping_add(index)).run(|round| {
+                watch(round);
+                Ok(())
+            })
+        })
+    }
+
+    /// The figures of the same runs. `carry_on` is asked at each step, and `tick` is told of each run.
     pub fn summary(
         &self,
         seeds: u64,
@@ -146,6 +162,11 @@ impl Experiment {
         tick: impl Fn() + Sync,
     ) -> Result<Summary, String> {
         let run = |index| self.with_seed(self.seed.wrapping_add(index)).run(|_| carry_on()).inspect(|_| tick());
-        Ok(Summary::of(&(0..seeds).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?))
+        Ok(Summary::of(&batch::map_all(seeds, run)?))
     }
+}
+
+/// Whether `KEY=VALUE` is about this key at the top of a level.
+pub(super) fn sets_key(set: &str, key: &str) -> bool {
+    set.split('=').next().is_some_and(|named| named.trim().trim_matches(['"', '\'']).eq_ignore_ascii_case(key))
 }

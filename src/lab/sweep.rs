@@ -1,6 +1,7 @@
 //! A grid of values times seeds.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     io::Write,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -8,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 use strum::VariantArray;
 
-use super::{Experiment, Figure, Metric, Summary, trace::as_text};
+use super::{Experiment, Figure, Metric, Summary, batch, trace::as_text};
 use crate::keys::Report;
 
 /// The most combinations in one sweep.
@@ -56,6 +57,8 @@ pub struct Sweep {
     pub axes: Vec<Axis>,
     /// What came of it.
     pub rows: Vec<Row>,
+    /// The warnings that some of the values bring, in the order of their text.
+    pub warnings: Vec<String>,
 }
 
 /// Every combination of the axes' values, unless there are too many.
@@ -69,6 +72,10 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<String>>, String> {
             .flat_map(|row| axis.values.iter().map(|value| [row.clone(), vec![value.clone()]].concat()))
             .collect())
     })
+}
+
+fn warnings_of(experiment: &Experiment) -> BTreeSet<String> {
+    experiment.level.warnings.faults.iter().map(|fault| fault.message.clone()).collect()
 }
 
 impl Sweep {
@@ -86,17 +93,41 @@ impl Sweep {
             base.with_sets(axes.iter().zip(values).map(|(axis, value)| format!("{}={value}", axis.key)))
         };
         // A wrong value is found before any time is spent.
-        grid.par_iter().try_for_each(|values| experiment(values).map(drop))?;
-        let row = |(index, values): (usize, Vec<String>)| {
-            let carry_on = || if stop.load(Ordering::Relaxed) { Err("stopped".to_owned()) } else { Ok(()) };
-            let summary =
-                carry_on().ok().and_then(|()| experiment(&values).ok()?.summary(seeds, carry_on, &tick).ok())?;
-            Some((index, Row { values, summary }))
+        let warned = |values: &Vec<String>| Ok(warnings_of(&experiment(values)?));
+        let all = grid.par_iter().map(warned).try_reduce(BTreeSet::new, |all, more| Ok::<_, Report>(&all | &more))?;
+        let carry_on = || if stop.load(Ordering::Relaxed) { Err("stopped".to_owned()) } else { Ok(()) };
+        let run = |job: u64| {
+            let row = experiment(&grid[(job / seeds) as usize]).map_err(|report| report.to_string())?;
+            row.with_seed(row.seed.wrapping_add(job % seeds)).run(|_| carry_on()).inspect(|_| tick())
         };
-        // Rows are started in order, so that an interrupted sweep has its first ones.
-        let mut rows: Vec<_> = grid.into_iter().enumerate().par_bridge().filter_map(row).collect();
-        rows.sort_by_key(|row| row.0);
-        Ok(Self { axes, rows: rows.into_iter().map(|row| row.1).collect() })
+        // Runs are started in order, so that an interrupted sweep has its first rows.
+        let (mut open, mut rows) = (BTreeMap::<_, BTreeMap<_, _>>::new(), BTreeMap::new());
+        let ended = batch::run_all(grid.len() as u64 * seeds, run, |job, outcome| {
+            let index = (job / seeds) as usize;
+            let outcomes = open.entry(index).or_default();
+            outcomes.insert(job, outcome);
+            if outcomes.len() as u64 == seeds {
+                let summary = Summary::of(&std::mem::take(outcomes).into_values().collect::<Vec<_>>());
+                rows.insert(index, Row { values: grid[index].clone(), summary });
+            }
+        });
+        carry_on().map_or(Ok(()), |()| ended).map_err(Report::of)?;
+        let warnings = all.difference(&warnings_of(base)).cloned().collect();
+        Ok(Self { axes, rows: rows.into_values().collect(), warnings })
+    }
+
+    /// The keys whose values all gave the same figures, whatever the other keys were.
+    pub fn idle_keys(&self) -> impl Iterator<Item = &str> {
+        let is_idle = |&axis: &usize| {
+            let (mut firsts, mut compared) = (BTreeMap::new(), false);
+            let all_agree = self.rows.iter().all(|row| {
+                let first: &Row = firsts.entry((&row.values[..axis], &row.values[axis + 1..])).or_insert(row);
+                compared |= first.values != row.values;
+                first.summary.groups == row.summary.groups
+            });
+            all_agree && compared
+        };
+        (0..self.axes.len()).filter(is_idle).map(|axis| self.axes[axis].key.as_str())
     }
 
     /// Those of `metrics` that any row has, for every group.

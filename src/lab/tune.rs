@@ -8,7 +8,7 @@ use argmin::{
 };
 use rand::{RngExt, seq::SliceRandom};
 
-use super::{Estimate, Experiment, Figure, Summary};
+use super::{Estimate, Experiment, Figure, Summary, stats::sets_key};
 use crate::{drivers::random_stream, keys::Report};
 
 /// The share by which a figure may miss an `=` wish on fresh seeds, unless its interval is wider.
@@ -119,6 +119,8 @@ pub struct Finding {
     pub sets: Vec<String>,
     /// Their figures on the fresh seeds.
     pub confirmation: Summary,
+    /// The warnings that they bring, which the level did not have.
+    pub warnings: Report,
 }
 
 /// What to search for, and where.
@@ -162,6 +164,31 @@ impl Problem<'_> {
             .map_err(Report::of)
     }
 
+    /// A key that changes no figure between the ends of its range would be given any value at all.
+    fn check_effect(&self, key: usize) -> Result<(), Report> {
+        let (base, mut point) = (self.search.base, vec![0.5; self.whole.len()]);
+        let [low, high] = [0.0, 1.0].map(|end| {
+            point[key] = end;
+            self.measure(&point, base.seed, self.search.seeds).ok().map(|summary| summary.groups)
+        });
+        if low.is_none() || low != high {
+            return Ok(());
+        }
+        let mut report = self.new_warnings(&point)?;
+        let Range { key, low, high } = &self.search.ranges[key];
+        report
+            .faults
+            .extend(Report::of(format!("`{key}` has no effect: {low} and {high} give the same figures")).faults);
+        Err(report)
+    }
+
+    fn new_warnings(&self, point: &[f64]) -> Result<Report, Report> {
+        let (base, mut report) =
+            (self.search.base, self.search.base.with_sets(self.sets(point))?.level.warnings.clone());
+        report.faults.retain(|new| base.level.warnings.faults.iter().all(|old| old.message != new.message));
+        Ok(report)
+    }
+
     fn miss(&self, point: &[f64]) -> f64 {
         let Ok(summary) = self.measure(point, self.search.base.seed, self.search.seeds) else { return HOPELESS };
         // The logarithm keeps one wish that cannot be met from drowning the others.
@@ -183,13 +210,16 @@ impl CostFunction for &Problem<'_> {
 impl Search<'_> {
     /// About how many runs it takes at the most.
     pub fn most_runs(&self) -> u64 {
-        (self.ranges.len() as u64 * (SCATTERED_TRIES as u64 + 2 * REFINING_STEPS + 1) + 4) * self.seeds
+        (self.ranges.len() as u64 * (SCATTERED_TRIES as u64 + 2 * REFINING_STEPS + 3) + 4) * self.seeds
     }
 
     /// Tries points spread over the ranges, refines the best with argmin's Nelder-Mead, and confirms it.
     pub fn run(&self) -> Result<Finding, Report> {
         let mut whole = Vec::new();
         for Range { key, low, high } in self.ranges {
+            if sets_key(key, "seed") {
+                return Err(Report::of("`seed` cannot be tuned: a result has to hold on fresh seeds"));
+            }
             let accepts = |value: f64| self.base.with_sets([format!("{key}={value}")]);
             accepts(*low).and(accepts(*high))?;
             whole.push(accepts(low + ((high - low) / 2.0).min(0.5)).is_err());
@@ -197,6 +227,7 @@ impl Search<'_> {
         let (problem, keys) = (Problem { search: self, whole }, self.ranges.len());
         let sample = problem.measure(&vec![0.5; keys], self.base.seed, 1)?;
         self.wishes.iter().try_for_each(|wish| wish.figure.check(&sample)).map_err(Report::of)?;
+        (0..keys).try_for_each(|key| problem.check_effect(key))?;
 
         let tries = SCATTERED_TRIES * keys;
         let scored =
@@ -218,6 +249,7 @@ impl Search<'_> {
             refined.map_err(|error| Report::of(error.to_string()))?.state.get_best_param().cloned().unwrap_or(start);
         Ok(Finding {
             sets: problem.sets(&best),
+            warnings: problem.new_warnings(&best)?,
             confirmation: problem.measure(&best, self.base.seed.wrapping_add(self.seeds), 2 * self.seeds)?,
         })
     }
