@@ -121,7 +121,7 @@ impl Session {
     /// The place, velocity and fitting span of what the camera follows in a run.
     fn subject(&self, pane: usize) -> Option<(Vec2, Vec2, f32)> {
         let sim = self.panes.get(pane)?.round().sim();
-        let has_route = |id| sim.driver(id).is_some_and(|driver| !driver.errand().places.is_empty());
+        let has_route = |id| sim.errand(id).is_some_and(|errand| !errand.places.is_empty());
         let player = sim.player().map(|player| player.0).filter(|&id| self.keys.is_some() || !has_route(id));
         let body = sim.inspect(self.tools.selected.or(player).filter(|_| self.tools.dragged.is_none())?)?;
         let span = if body.shape.round { SPAN_ON_FOOT } else { SPAN_DRIVING + 0.8 * body.velocity.length() };

@@ -21,6 +21,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 2] = [
             ("F", "1× or 3× speed"),
             ("M", "next mode"),
             ("R", "restart"),
+            ("K", "keep the round as a recording"),
             ("L", "levels"),
             ("Esc", "menu"),
         ],
@@ -88,6 +89,7 @@ fn press(session: &mut Session, key: KeyCode) {
         | (Screen::Levels, KeyL)
         | (Screen::Menu, Enter) => session.resume(),
         (Screen::Unsaved(_), _) => {}
+        (_, KeyK) if !cfg!(target_family = "wasm") => session.keep_round(),
         (_, F1) => session.show(Screen::Help),
         (_, KeyL) => session.show(Screen::Levels),
         (Screen::Ended { .. }, Tab) => session.tools.timeline ^= true,

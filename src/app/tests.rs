@@ -1,5 +1,7 @@
 //! The window's own paths, from keys and clicks to the round, without a window.
 
+mod keeping;
+
 use std::{fs, path::Path, time::Duration};
 
 use bevy::{
@@ -281,10 +283,10 @@ fn every_bundled_level_opens_with_every_panel_up() {
 #[test]
 fn best_scores_are_kept_and_a_file_that_cannot_be_read_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("data/scores.json");
-    assert_eq!([7, 5].map(|score| Scores::at(Some(path.clone())).enter("slimes", score)), [Ok(true), Ok(false)]);
+    let (path, slimes) = (folder.path().join("data/scores.json"), Source::open("slimes").unwrap());
+    assert_eq!([7, 5].map(|score| Scores::at(Some(path.clone())).enter(&slimes, score)), [Ok(true), Ok(false)]);
     fs::write(&path, "damaged").unwrap();
     assert!(
-        Scores::at(Some(path.clone())).enter("slimes", 9).is_err() && fs::read_to_string(&path).unwrap() == "damaged"
+        Scores::at(Some(path.clone())).enter(&slimes, 9).is_err() && fs::read_to_string(&path).unwrap() == "damaged"
     );
 }

@@ -1,53 +1,8 @@
 //! The program, as a user calls it.
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::*;
-
-struct Desk(tempfile::TempDir);
-
-impl Desk {
-    /// An empty folder, with `level` in it as `a.toml`.
-    fn with(level: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        std::fs::write(desk.0.path().join("a.toml"), level).unwrap();
-        desk
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jaywalk"));
-        command.current_dir(self.0.path()).args(line.split(' '));
-        command
-    }
-
-    /// The exit status, standard output and standard error.
-    fn call(&self, line: &str) -> (i32, String, String) {
-        let done = self
-            .command(line)
-            .env_remove("DISPLAY")
-            .env_remove("WAYLAND_DISPLAY")
-            .env_remove("WAYLAND_SOCKET")
-            .output()
-            .unwrap();
-        (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
-    }
-
-    fn json(&self, line: &str) -> Value {
-        let (status, output, errors) = self.call(&format!("{line} --json"));
-        assert_eq!(status, 0, "{errors}");
-        serde_json::from_str(&output).unwrap()
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-}
-
-fn town() -> Desk {
-    Desk::with(&(grid(2) + &traffic("safe", 4)))
-}
+use crate::{desk::*, support::*};
 
 #[test]
 fn the_exit_status_tells_bad_input_from_wrong_usage() {
@@ -164,7 +119,7 @@ fn an_interrupted_sweep_keeps_its_finished_rows() {
     let mut sweep =
         desk.command(line).stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).spawn().unwrap();
     std::thread::sleep(std::time::Duration::from_secs(8));
-    Command::new("sh").args(["-c", &format!("kill -INT {}", sweep.id())]).status().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", sweep.id())]).status().unwrap();
     assert_eq!((sweep.wait().unwrap().code(), desk.read("s.csv").lines().count()), (Some(1), 2));
 }
 

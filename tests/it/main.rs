@@ -8,6 +8,7 @@ mod levels;
 mod limits;
 mod maps;
 mod metrics;
+mod recordings;
 mod rounds;
 mod saving;
 mod steering;
@@ -16,5 +17,11 @@ mod traffic;
 
 #[cfg(feature = "cli")]
 mod commands;
+#[cfg(feature = "cli")]
+mod desk;
+#[cfg(feature = "cli")]
+mod outputs;
 #[cfg(feature = "plugin")]
 mod plugin;
+#[cfg(feature = "cli")]
+mod verdicts;

@@ -13,7 +13,11 @@ fn a_straight_walk_has_the_figures_of_its_arithmetic() {
     // 10 m at 2 m/s in steps of 0.1 s, then standing for as long again.
     let expected = [
         (Count, 1.0),
-        (MeanSpeed, 1.0),
+        (MeanSpeed, 2.0),
+        (Arrived, 1.0),
+        // It starts and stops, in 100 steps.
+        (RmsAcceleration, 20.0 * 0.02f64.sqrt()),
+        (RmsJerk, 200.0 * 0.04f64.sqrt()),
         (PeakAcceleration, 20.0),
         (PeakJerk, 200.0),
         (TimeToArrive, 5.0),
@@ -90,4 +94,66 @@ fn a_confidence_interval_follows_students_t() {
     let estimate = jaywalk::lab::Estimate::of([1.0, 2.0, 3.0, 4.0, 5.0]).unwrap();
     assert_near(estimate.mean, 3.0, 1e-12);
     assert_near(estimate.margin.unwrap(), 2.776 * 0.5f64.sqrt(), 1e-3);
+}
+
+#[test]
+fn time_to_arrive_is_empty_until_all_have_and_parked_time_slows_nobody() {
+    let far = [[13.0, 13.0], [1.0, 13.0], [13.0, 1.0]];
+    let text = grid(3) + &car("safe", [2.0, 1.25], "east", &[[4.0, 1.25]]) + &car("safe", [2.0, 5.25], "east", &far);
+    let [early, late, later] = [20.0, 300.0, 600.0].map(|seconds| measure(&text, 1, seconds).groups["safe"]);
+    assert_eq!([early.get(Arrived), early.get(TimeToArrive), late.get(Arrived)], [Some(1.0), None, Some(2.0)]);
+    assert!(late.get(TimeToArrive) > Some(20.0) && late.get(MeanSpeed) == later.get(MeanSpeed));
+    assert_eq!(measure(&(grid(1) + &traffic("safe", 1)), 1, 1.0).groups["safe"].get(Arrived), None);
+}
+
+#[test]
+fn standing_still_far_from_the_goal_is_not_arriving() {
+    let waiting = street() + "[player]\nat = [2, 2.25]\nroute = [[15, 2.25]]\nwait = 100";
+    let cut_off = map(&["....#...."]) + &car("safe", [1.0, 1.25], "east", &[[9.0, 1.0]]);
+    for text in [waiting, cut_off] {
+        assert_eq!(measure(&text, 1, 30.0).groups[0].get(Arrived), Some(0.0));
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_seed_on_which_somebody_did_not_arrive_is_not_left_out_of_the_mean() {
+    let runs = [9.0, 1.0].map(|seconds| measure("[[crowd]]\nplaces = [[0, 0]]\ntarget = [5, 0]", 1, seconds));
+    let arrival = |runs| jaywalk::lab::Summary::of(runs).get("crowd", TimeToArrive);
+    assert!(arrival(&runs[..1]).is_some() && arrival(&runs).is_none());
+}
+
+#[test]
+fn a_crowd_is_not_pooled_with_cars_or_the_player_of_the_same_name() {
+    let crowds =
+        ["Safe", "player", "van"].map(|name| format!("[[crowd]]\nname = '{name}'\nplaces = [[1, 1]]\n")).concat();
+    let outcome = measure(&(grid(2) + &traffic("safe", 4) + &crowds + "[player]\nat = [5, 5]"), 1, 0.1);
+    let counts = ["safe", "Safe crowd", "player", "player crowd", "van"].map(|group| figure(&outcome, group, Count));
+    assert_eq!(counts, [4.0, 1.0, 1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_walker_that_presses_into_an_obstacle_overlaps_it() {
+    let text = "mode = 'kinematic'\n[[crowd]]\nplaces = [[0, 0]]\ntarget = [9, 0]\ngive_way = false\n[[obstacle]]\nat = [5, 0]\nradius = 2";
+    // Each step adds 1.4 / 60 m, and separation takes a tenth of the whole.
+    assert_near(figure(&measure(text, 1, 9.0), "crowd", Overlap), 9.0 * 1.4 / 60.0, 0.005);
+}
+
+#[test]
+fn a_crash_shows_in_the_peaks_but_not_in_the_root_mean_squares() {
+    let crash = car("reckless", [0.0, 0.0], "east", &[[99.0, 0.0]])
+        + "speed = 10\n[profiles.reckless]\nlook_ahead = 0\nsway = 0\n[[obstacle]]\nat = [4, 0]\nsize = [1, 40]";
+    let outcome = measure(&crash, 1, 1.0);
+    let engine = 27_000.0 / 1200.0;
+    assert!(figure(&outcome, "reckless", PeakAcceleration) > 10.0 * engine);
+    assert!(figure(&outcome, "reckless", RmsAcceleration) < engine);
+}
+
+#[test]
+fn force_is_smoother_than_kinematic_among_the_crashes_of_the_crosswalk_level() {
+    let jerk = |mode| {
+        let outcome = measure(&format!("mode = '{mode}'\n{}", include_str!("../../levels/crosswalk.toml")), 1, 60.0);
+        figure(&outcome, "safe", RmsJerk)
+    };
+    assert!(jerk("kinematic") > 3.0 * jerk("force"));
 }

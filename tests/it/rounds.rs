@@ -4,7 +4,7 @@ use jaywalk::{
     lab::Experiment,
     level::{Level, Source},
     motion::Mode,
-    round::{Action, Input, Recording, Round, Timeline},
+    round::{Action, Divergence, Input, Recording, Round, Timeline},
     sim::Keys,
 };
 
@@ -82,14 +82,13 @@ fn a_stored_recording_repeats_the_round_or_names_the_step_that_differs() {
         let recording = Recording::load(&path).unwrap();
         let level = Level::new(sets.iter().fold(recording.level.clone(), |source, set| source.with(set))).unwrap();
         Experiment { replay: Some(recording.into()), ..Experiment::new(level, 3, 15.0) }
-            .run(|_| Ok(()))
-            .map(|outcome| outcome.state_hash)
     };
-    assert_eq!(replay(&[]).unwrap(), format!("{:016x}", timeline.round().state_hash()));
-    assert_ne!(replay(&["profiles.reckless.max_speed=7"]).unwrap(), replay(&[]).unwrap());
+    let hash = |sets: &[&str]| replay(sets).run(|_| Ok(())).unwrap().state_hash;
+    assert_eq!((hash(&[]), replay(&[]).divergence()), (format!("{:016x}", timeline.round().state_hash()), None));
+    assert_ne!(hash(&["profiles.reckless.max_speed=7"]), hash(&[]));
 
     std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace("[400,{", "[395,{")).unwrap();
-    assert!(replay(&[]).unwrap_err().contains("at step 396"));
+    assert_eq!(replay(&[]).divergence(), Some(Divergence(396)));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! A second run beside the first.
 
-use std::sync::Arc;
-
-use super::{Session, Tuning};
-use crate::{level::Level, motion::Mode, round::Action};
+use super::{Pane, Session};
+use crate::{
+    level::Source,
+    motion::Mode,
+    round::{Action, Round},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -20,17 +22,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub(super) fn other_level(&self, tuning: &Tuning) -> Arc<Level> {
-        let Some(mode) = self.mode else { return tuning.saved().clone() };
-        let level = tuning.level();
-        level.revised(level.source.clone().in_mode(mode)).map_or_else(|_| level.clone(), Arc::new)
-    }
-
     /// What the second run makes of something done to the first.
     pub(super) fn mirror(&self, action: &Action) -> Option<Action> {
         match (action, self.mode) {
             (Action::Mode(_), Some(_)) | (Action::Retune(_), None) => None,
-            (Action::Retune(source), Some(mode)) => Some(Action::Retune(Box::new((**source).clone().in_mode(mode)))),
             _ => Some(action.clone()),
         }
     }
@@ -39,7 +34,11 @@ impl Comparison {
 impl Session {
     /// Goes from one run to a split view, to a ghost view, and back.
     pub fn cycle_comparison(&mut self) {
-        let other = if self.level().header.mode == Mode::Force { Mode::Kinematic } else { Mode::Force };
+        let other = if self.round().sim().mode().is_none_or(|mode| mode == Mode::Force) {
+            Mode::Kinematic
+        } else {
+            Mode::Force
+        };
         self.compare(match self.comparison {
             None => Some(Comparison { layout: Layout::Split, mode: (!self.tuning.has_changes()).then_some(other) }),
             Some(split) if split.layout == Layout::Split => Some(Comparison { layout: Layout::Ghost, ..split }),
@@ -47,14 +46,38 @@ impl Session {
         });
     }
 
-    /// Two runs are comparable only from the start, so a new kind of second run restarts both.
+    /// A new kind of second run forks from the first as that is now. The first goes on undisturbed.
     pub fn compare(&mut self, comparison: Option<Comparison>) {
         let before = std::mem::replace(&mut self.comparison, comparison);
-        match comparison {
-            None => self.panes.truncate(1),
-            Some(now) if before.is_none_or(|before| before.mode != now.mode) => self.restart(),
-            Some(_) => {}
+        if before.map(|before| before.mode) != comparison.map(|now| now.mode) {
+            self.fork();
         }
+    }
+
+    /// Makes the second run anew, if there is to be one, and starts the figures of both.
+    pub(super) fn fork(&mut self) {
+        self.panes.truncate(1);
+        match self.comparison.map(|comparison| self.second_round(comparison)) {
+            Some(Ok(round)) => self.panes.push(Pane::new(round, None)),
+            Some(Err(refusal)) => {
+                self.comparison = None;
+                self.tell(refusal);
+            }
+            None => {}
+        }
+        let is_measured = self.comparison.is_some();
+        self.panes.iter_mut().for_each(|pane| pane.measure(is_measured));
+    }
+
+    fn second_round(&self, comparison: Comparison) -> Result<Round, &'static str> {
+        let (mut round, saved) = (self.round().clone(), self.tuning.saved());
+        match comparison.mode {
+            Some(mode) => round.act(&Action::Mode(mode))?,
+            // At the start it can also differ in what cannot be changed on the way.
+            None if round.steps() == 0 => round = Round::new(saved.clone(), self.seed),
+            None => round.act(&Action::Retune(Box::new(Source { path: None, ..saved.source.clone() })))?,
+        }
+        Ok(round)
     }
 
     /// What to call a run.

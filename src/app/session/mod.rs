@@ -3,7 +3,9 @@
 mod clock;
 mod comparison;
 mod cost;
+mod keeping;
 mod pane;
+mod replay;
 mod scores;
 mod stepping;
 mod tuning;
@@ -29,6 +31,7 @@ use super::{
 use crate::{
     games::Game,
     level::Level,
+    motion::Mode,
     round::{Action, Recording, Round},
     sim::Keys,
 };
@@ -114,10 +117,14 @@ pub struct Session {
     pub tools: Tools,
     /// The movement keys, once somebody has touched them.
     pub keys: Option<Keys>,
-    pub replay: Option<Recording>,
     pub toast: Option<(String, f32)>,
     pub scores: Scores,
     pub has_quit: bool,
+    /// Where copies of levels and saved rounds go. Empty for the working folder.
+    pub folder: PathBuf,
+    replay: Option<replay::Replay>,
+    /// The round has been wound back, perhaps to before the tuning panel's last change.
+    was_wound: bool,
     /// What happens in the next step.
     pending: Vec<Action>,
     /// Nothing has been tuned, dragged or wound back, so the score counts.
@@ -138,7 +145,7 @@ impl Session {
         let mut session = Self {
             screen: Screen::Playing,
             seed: seed.unwrap_or_else(|| first_seed(&level)),
-            watcher: watch::Watcher::new(&level.source),
+            watcher: watch::Watcher::new(level.source.paths()),
             tuning: Tuning::new(level),
             panes: Vec::new(),
             comparison: None,
@@ -148,7 +155,9 @@ impl Session {
             stage: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)),
             tools: Tools::default(),
             keys: None,
-            replay,
+            folder: PathBuf::new(),
+            replay: replay.map(replay::Replay::new),
+            was_wound: false,
             toast: None,
             scores: Scores::load(),
             has_quit: false,
@@ -190,9 +199,14 @@ impl Session {
 
     /// Starts the level again on the same seed.
     pub fn restart(&mut self) {
-        let other = self.comparison.as_ref().map(|comparison| comparison.other_level(&self.tuning));
-        let levels = [self.level().clone()].into_iter().chain(other);
-        self.panes = levels.map(|level| Pane::new(Round::new(level, self.seed), self.comparison.is_some())).collect();
+        // After its end, the watcher has had the keys.
+        if !self.panes.is_empty() && self.replaying().is_none() {
+            self.replay = None;
+        }
+        self.panes = vec![Pane::new(Round::new(self.level().clone(), self.seed), self.filmed_replay().cloned())];
+        if self.comparison.is_some() {
+            self.fork();
+        }
         let source = &self.level().source;
         self.is_fair = source.sets.is_empty() && source.mode.is_none() && self.replay.is_none();
         (self.screen, self.is_on_title, self.keys, self.clock.seeking) = (Screen::Playing, false, None, None);
@@ -227,37 +241,36 @@ impl Session {
 
     pub fn leave_anyway(&mut self, leaving: Leaving) {
         // A recording that cannot be written is worth one chance to read why.
-        if !self.store_recording() && self.record.take().is_some() {
-            self.screen = Screen::Menu;
-            return;
+        if let Err(problem) = self.store_recording() {
+            (self.screen, self.record) = (Screen::Menu, None);
+            return self.tell(problem);
         }
-        let Leaving::Open(name) = leaving else { return self.has_quit = true };
+        let Leaving::Open(name) = leaving else { return (self.has_quit, self.record) = (true, None) };
         match Level::load(&name) {
             Ok(level) => {
-                let stage = self.stage;
-                *self =
-                    Self { stage, ..Self::new(Launch { level, seed: None, intro: true, record: None, replay: None }) };
+                let mut next = Self::new(Launch { level, seed: None, intro: true, record: None, replay: None });
+                (next.stage, self.record) = (self.stage, None);
+                *self = next;
             }
             Err(report) => self.tuning.error = Some(report.to_string()),
         }
     }
 
-    /// Writes the round to the file that was asked for, and says whether all is well.
-    fn store_recording(&mut self) -> bool {
-        let recording = self.panes[0].timeline.recording();
-        let Some(path) =
-            self.record.as_ref().filter(|_| self.screen != Screen::Title && !self.is_on_title && recording.steps > 0)
-        else {
-            return true;
-        };
-        recording.save(path).map_err(|problem| self.tell(problem)).is_ok()
-    }
-
-    /// Switches the running level to the next mode.
+    /// Switches the running level to the next mode that it can take and that the second run does not have.
     pub fn switch_mode(&mut self) {
-        let mode = self.round().sim().mode().map_or_else(Default::default, |mode| mode.next());
+        let (sim, taken) = (self.round().sim(), self.comparison.and_then(|comparison| comparison.mode));
+        let modes =
+            std::iter::successors(Some(sim.mode().map_or_else(Mode::default, Mode::next)), |mode| Some(mode.next()));
+        let Some(mode) = modes.take(2).find(|&mode| Some(mode) != taken && sim.can_switch_to(mode)) else {
+            return self.tell("It is too crowded for another mode");
+        };
         self.act(Action::Mode(mode));
         self.tell(format!("Mode: {mode}"));
+    }
+
+    /// The best score in this level.
+    pub fn best_score(&self) -> Option<u32> {
+        self.scores.best(&self.tuning.saved().source)
     }
 
     /// Calls the workers home, or sends them out.

@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::{
     app::draw::Effects,
     lab::{Meter, Metric},
-    round::{Input, Round, Timeline},
+    round::{Input, Onlooker, Recording, Round, Timeline},
     sim::{Event, Role, Sim},
 };
 
@@ -25,6 +25,7 @@ pub struct Reading {
 }
 
 /// The laps of the first car that has a looped route.
+#[derive(Clone)]
 pub struct Laps {
     pub car: u32,
     /// When the present lap began, unless the car has not yet reached the line.
@@ -34,20 +35,19 @@ pub struct Laps {
     meter: Meter,
 }
 
-pub struct Pane {
-    pub timeline: Timeline,
-    pub effects: Effects,
-    pub history: VecDeque<Reading>,
+/// What is counted of a run. Winding the run back winds this back too.
+#[derive(Clone)]
+pub struct Board {
     pub laps: Option<Laps>,
-    /// Kept only while comparing.
-    pub meter: Option<Meter>,
+    /// While comparing: the figures, and the second from which they count.
+    pub figures: Option<(Meter, f64)>,
 }
 
-impl Pane {
-    pub fn new(round: Round, is_measured: bool) -> Self {
+impl Board {
+    fn new(round: &Round) -> Self {
         let sim = round.sim();
         let laps_round = |id: &u32| {
-            sim.bodies()[*id as usize].role == Role::Car && sim.driver(*id).is_some_and(|driver| driver.errand().looped)
+            sim.bodies()[*id as usize].role == Role::Car && sim.errand(*id).is_some_and(|errand| errand.looped)
         };
         let laps = (0..sim.bodies().len() as u32).find(laps_round).map(|car| Laps {
             car,
@@ -55,38 +55,69 @@ impl Pane {
             done: VecDeque::new(),
             meter: Meter::new(sim),
         });
-        let meter = is_measured.then(|| Meter::new(sim));
-        Self { timeline: Timeline::new(round), effects: Effects::default(), history: VecDeque::new(), laps, meter }
+        Self { laps, figures: None }
+    }
+}
+
+impl Onlooker for Board {
+    fn observe(&mut self, round: &Round) {
+        self.figures.iter_mut().for_each(|(meter, _)| meter.observe(round.sim()));
+        self.laps.iter_mut().for_each(|laps| laps.observe(round.sim()));
+    }
+}
+
+pub struct Pane {
+    pub timeline: Timeline<Board>,
+    pub effects: Effects,
+    pub history: VecDeque<Reading>,
+}
+
+impl Pane {
+    /// `future` is a recording of `round`, to be played.
+    pub fn new(round: Round, future: Option<Recording>) -> Self {
+        let timeline = match future {
+            Some(recording) => Timeline::replaying(round, recording, Board::new),
+            None => Timeline::watched(round, Board::new),
+        };
+        Self { timeline, effects: Effects::default(), history: VecDeque::new() }
     }
 
     pub fn round(&self) -> &Round {
         self.timeline.round()
     }
 
-    /// Takes a step. Effects are made only within `extent` of `centre`.
+    pub fn board(&self) -> &Board {
+        self.timeline.onlooker()
+    }
+
+    /// Starts the figures afresh, or stops keeping them.
+    pub(super) fn measure(&mut self, is_measured: bool) {
+        let figures = is_measured.then(|| (Meter::new(self.round().sim()), self.round().sim().time()));
+        self.timeline.brief(|board| board.figures = figures);
+    }
+
+    /// Takes a step; with no `input`, the one that its timeline holds. Effects are made only within `extent` of `centre`.
     pub(super) fn step(
         &mut self,
-        input: &Input,
+        input: Option<&Input>,
         selected: Option<u32>,
         (centre, extent): (Vec2, Vec2),
         keeps_trails: bool,
     ) {
-        self.timeline.step(input);
+        match input {
+            Some(input) => self.timeline.step(input),
+            None => self.timeline.play(),
+        }
         let (round, sim) = (self.timeline.round(), self.timeline.round().sim());
         self.effects.observe(round, centre, extent, keeps_trails);
-        self.meter.iter_mut().for_each(|meter| meter.observe(sim));
-        self.laps.iter_mut().for_each(|laps| laps.observe(sim));
         self.history.extend(selected.and_then(|id| reading(sim, id)));
         while self.history.pop_front_if(|old| old.time < sim.time() - HISTORY_TIME).is_some() {}
     }
 
     /// Drops what belonged to the time that has just been left.
     pub(super) fn forget(&mut self) {
-        let sim = self.timeline.round().sim();
         self.effects = Effects::default();
         self.history.clear();
-        self.meter.iter_mut().for_each(|meter| *meter = Meter::new(sim));
-        self.laps.iter_mut().for_each(|laps| (laps.started, laps.meter) = (None, Meter::new(sim)));
     }
 }
 

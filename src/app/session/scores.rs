@@ -4,14 +4,14 @@ use std::{collections::BTreeMap, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::level::{read_text, replace_file};
+use crate::level::{Source, read_text, replace_file};
 
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    /// By the name of the level's file.
+    /// By [`key_of`] the level.
     best: BTreeMap<String, u32>,
 }
 
@@ -19,6 +19,15 @@ struct Stored {
 pub struct Scores {
     path: Option<PathBuf>,
     best: BTreeMap<String, u32>,
+}
+
+/// A bundled level's name, or a file's full path. Any other level, such as a recording's, is known by its text.
+fn key_of(level: &Source) -> String {
+    match &level.path {
+        Some(path) => std::fs::canonicalize(path).unwrap_or_else(|_| path.clone()).display().to_string(),
+        None if Source::bundled(level.stem()).is_some_and(|bundled| bundled.text == level.text) => level.stem().into(),
+        None => format!("{}#{:016x}", level.stem(), xxhash_rust::xxh3::xxh3_64(level.text.as_bytes())),
+    }
 }
 
 impl Scores {
@@ -40,19 +49,21 @@ impl Scores {
         }
     }
 
-    pub fn best(&self, level: &str) -> Option<u32> {
-        self.best.get(level).copied()
+    pub fn best(&self, level: &Source) -> Option<u32> {
+        // Version 0.1.0 kept a file's score under its bare name. Those of bundled levels stay theirs.
+        let by_name = || self.best.get(level.stem()).filter(|_| Source::bundled(level.stem()).is_none());
+        self.best.get(&key_of(level)).or_else(by_name).copied()
     }
 
     /// Keeps `score` if it is the best yet, and says whether it is. A file that cannot be read is left alone.
-    pub fn enter(&mut self, level: &str, score: u32) -> Result<bool, String> {
+    pub fn enter(&mut self, level: &Source, score: u32) -> Result<bool, String> {
         let mut store = || -> io::Result<bool> {
             // Another window may have written meanwhile.
             self.best = self.stored()?;
             if score <= self.best(level).unwrap_or(0) {
                 return Ok(false);
             }
-            self.best.insert(level.to_owned(), score);
+            self.best.insert(key_of(level), score);
             let Some(path) = &self.path else { return Ok(true) };
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             replace_file(path, |file| {

@@ -3,7 +3,10 @@
 use web_time::{Duration, Instant};
 
 use super::{Screen, Session};
-use crate::{app::draw::Overlay, round::Input};
+use crate::{
+    app::draw::Overlay,
+    round::{Action, Input},
+};
 
 /// The longest that stepping may hold up a frame. Past that, the simulation slows down instead.
 const FRAME_BUDGET: Duration = Duration::from_millis(28);
@@ -29,13 +32,24 @@ impl Session {
     }
 
     fn seek(&mut self, step: u64, started: Instant) {
-        let mut is_there = true;
+        let (has_time, mut is_there) = (|| started.elapsed() < FRAME_BUDGET, true);
+        let known = self.panes.iter().map(|pane| *pane.timeline.range().end()).fold(step, u64::min);
         for pane in &mut self.panes {
-            is_there &= pane.timeline.seek(step, || started.elapsed() < FRAME_BUDGET);
-            pane.forget();
+            is_there &= pane.timeline.seek(known, has_time);
         }
-        self.is_fair = false;
+        // What lies beyond has not been run yet, but a recording says how it goes.
+        while is_there && self.round().steps() < step && self.replaying().is_some() {
+            self.step();
+            is_there = has_time();
+        }
+        self.panes.iter_mut().for_each(super::Pane::forget);
+        (self.is_fair, self.was_wound) = (false, true);
         self.clock.seeking.take_if(|_| is_there);
+        // A large level may have let go of the snapshot at which the figures began.
+        let mut starts = self.panes.iter().map(|pane| pane.board().figures.as_ref().map(|figures| figures.1));
+        if is_there && self.comparison.is_some() && starts.next() != starts.next() {
+            self.panes.iter_mut().for_each(|pane| pane.measure(true));
+        }
     }
 
     fn run(&mut self, seconds: f32, started: Instant) {
@@ -55,26 +69,29 @@ impl Session {
     }
 
     fn step(&mut self) {
-        let (step, actions) = (self.round().steps(), std::mem::take(&mut self.pending));
-        if self.replay.take_if(|replay| step >= replay.steps || !actions.is_empty() || self.keys.is_some()).is_some() {
-            self.tell("The recording has ended; you have the keys");
-        }
-        let input = match &self.replay {
-            Some(replay) => replay.input_for(step, &self.level().source),
-            None => Input { keys: self.keys, actions },
-        };
+        let recorded = self.recorded_input();
+        let is_on_timeline = recorded.is_some() && self.filmed_replay().is_some();
+        let input = recorded.unwrap_or_else(|| self.live_input());
         let (view, trails) = (self.views()[0], self.tools.shows(Overlay::Trails));
         let seen = (view.centre, view.extent() * 1.3);
-        self.panes[0].step(&input, self.tools.selected, seen, trails);
+        self.panes[0].step((!is_on_timeline).then_some(&input), self.tools.selected, seen, trails);
         if let (Some(comparison), Some(other)) = (self.comparison, self.panes.get_mut(1)) {
             let actions = input.actions.iter().filter_map(|action| comparison.mirror(action)).collect();
-            other.step(&Input { actions, ..input }, self.tools.selected, seen, trails);
+            other.step(Some(&Input { actions, ..input }), self.tools.selected, seen, trails);
+            // The figures so far are those of the old mode.
+            if input.actions.iter().any(|action| matches!(action, Action::Mode(_))) {
+                self.fork();
+            }
         }
-        let exact =
-            self.replay.as_ref().filter(|replay| replay.is_of(&self.panes[0].timeline.recording().level, self.seed));
-        if let Some(Err(divergence)) = exact.map(|replay| replay.verify(self.round())) {
-            (self.replay, self.clock.is_paused, self.tuning.error) = (None, true, Some(divergence.to_string()));
+        self.check_replay();
+    }
+
+    fn live_input(&mut self) -> Input {
+        let was_wound = self.replay.is_none() && std::mem::take(&mut self.was_wound);
+        if was_wound && !self.round().level().source.reads_as(&self.level().source) {
+            self.retune();
         }
+        Input { keys: self.keys, actions: std::mem::take(&mut self.pending) }
     }
 
     fn notice_the_end(&mut self, seconds: f32) {
@@ -84,11 +101,14 @@ impl Session {
                 self.screen = Screen::Title;
             }
             (true, Screen::Playing) => {
-                let (name, score) = (self.level().source.stem().to_owned(), self.round().game().score().unwrap_or(0));
-                let entered = if self.is_fair { self.scores.enter(&name, score) } else { Ok(false) };
+                let score = self.round().game().score().unwrap_or(0);
+                let entered =
+                    if self.is_fair { self.scores.enter(&self.tuning.saved().source, score) } else { Ok(false) };
                 self.screen =
                     Screen::Ended { age: 0.0, is_record: entered.map_err(|problem| self.tell(problem)) == Ok(true) };
-                self.store_recording();
+                if let Err(problem) = self.store_recording() {
+                    self.tell(problem);
+                }
             }
             (true, Screen::Ended { age, .. }) => *age += seconds,
             (false, Screen::Ended { .. }) => self.screen = Screen::Playing,

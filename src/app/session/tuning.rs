@@ -1,6 +1,6 @@
 //! The level as saved, the changes made to it in the panel, and edits that come from its file.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -73,6 +73,33 @@ impl Session {
         self.take_over(Tuning::with(self.tuning.saved.clone(), IndexMap::new()));
     }
 
+    /// Gives the round the panel's values, in its next step.
+    pub(super) fn retune(&mut self) {
+        self.act(Action::Retune(Box::new(Source { path: None, ..self.level().source.clone() })));
+    }
+
+    /// Makes the changes that a recording has made to the round the panel's own, so that the two agree from now on.
+    pub(super) fn adopt_tuning(&mut self) {
+        let (mut saved, running) = (self.tuning.saved.clone(), &self.round().level().source);
+        let sets = running.sets.iter().filter(|set| !saved.source.sets.contains(set));
+        let changes =
+            sets.filter_map(|set| set.split_once('=')).map(|(key, value)| (key.into(), value.into())).collect();
+        // A level that is on disk stays as it is there.
+        if saved.source.path.is_none() {
+            saved =
+                saved.revised(Source { sets: saved.source.sets.clone(), ..running.clone() }).map_or(saved, Arc::new);
+        }
+        if let Ok(tuning) = Tuning::with(saved, changes) {
+            self.tuning = tuning;
+        }
+        self.was_wound = true;
+    }
+
+    /// The level whose values the cars have, or will have in the next step.
+    pub fn running_level(&self) -> &Arc<Level> {
+        if self.replay.is_some() && self.pending.is_empty() { self.round().level() } else { self.level() }
+    }
+
     /// Runs a changed level: on the cars where they are if it can, and else from the start.
     fn take_over(&mut self, tuning: Result<Tuning, Report>) {
         let before = match tuning {
@@ -80,7 +107,7 @@ impl Session {
             Err(report) => return self.tuning.error = Some(report.to_string()),
         };
         if before.can_become(self.level()) {
-            return self.act(Action::Retune(Box::new(Source { path: None, ..self.level().source.clone() })));
+            return self.retune();
         }
         if before.header.seed != self.level().header.seed {
             self.seed = self.level().header.seed.unwrap_or(self.seed);
@@ -104,9 +131,16 @@ impl Session {
             changes.retain(|key, _| written_value(&text, key) == written_value(&old.source.text, key));
             Tuning::with(Arc::new(old.revised(Source { text, ..old.source.clone() })?), changes)
         });
-        if let Ok(tuning) = &tuning {
-            self.watcher = Watcher::new(&tuning.saved.source);
-            self.tell(format!("Reloaded {}", old.source.name));
+        match &tuning {
+            Ok(tuning) => {
+                self.watcher = Watcher::new(tuning.saved.source.paths());
+                self.tell(format!("Reloaded {}", old.source.name));
+            }
+            // The cure may be made in a file that only the broken level names.
+            Err(report) => {
+                let named = report.missing_files.iter().chain(&report.read_files);
+                self.watcher = Watcher::new(old.source.paths().chain(named.filter_map(|file| old.source.locate(file))));
+            }
         }
         self.take_over(tuning);
     }
@@ -117,7 +151,7 @@ impl Session {
         let written = match &saved.source.path {
             Some(path) => save_changes(&saved.source, &sets).map(|()| path.clone()),
             None => {
-                let path = free_name(saved.source.stem());
+                let path = self.free_name(&format!("my-{}", saved.source.stem()), "toml");
                 write_copy(&saved, &sets, &path).map(|()| path)
             }
         };
@@ -130,22 +164,11 @@ impl Session {
             saved.revised(Source { sets, mode: saved.source.mode, ..Source::open(&path.to_string_lossy())? })
         });
         if let Ok(level) = &reopened {
-            self.watcher = Watcher::new(&level.source);
+            self.watcher = Watcher::new(level.source.paths());
             self.tell(format!("Saved {}", level.source.name));
         }
         let is_saved = reopened.is_ok();
         self.take_over(reopened.map(Tuning::new));
         is_saved
     }
-}
-
-/// A file name in the working folder that is not taken.
-fn free_name(stem: &str) -> PathBuf {
-    let numbered = (2..).map(|number| format!("my-{stem}-{number}.toml"));
-    [format!("my-{stem}.toml")]
-        .into_iter()
-        .chain(numbered)
-        .map(PathBuf::from)
-        .find(|path| !path.exists())
-        .unwrap_or_default()
 }

@@ -2,8 +2,6 @@
 
 use std::{path::PathBuf, time::SystemTime};
 
-use crate::level::Source;
-
 /// Seconds between looks at the files.
 const LOOK_EVERY: f32 = 0.08;
 
@@ -22,9 +20,8 @@ fn stamps(paths: &[PathBuf]) -> Stamps {
 }
 
 impl Watcher {
-    pub fn new(source: &Source) -> Self {
-        let paths: Vec<_> =
-            source.path.iter().cloned().chain(source.files.keys().filter_map(|file| source.locate(file))).collect();
+    pub fn new(paths: impl Iterator<Item = PathBuf>) -> Self {
+        let paths: Vec<_> = paths.collect();
         let loaded = stamps(&paths);
         Self { last_seen: loaded.clone(), loaded, paths, since_look: 0.0 }
     }

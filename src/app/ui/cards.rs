@@ -61,7 +61,8 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
 
 fn key_table(ui: &mut Ui, name: &str, keys: &[(&str, &str)]) {
     egui::Grid::new(name).spacing([12.0, 6.0]).show(ui, |ui| {
-        for (key, meaning) in keys {
+        // A page cannot write files.
+        for (key, meaning) in keys.iter().filter(|key| !cfg!(target_family = "wasm") || key.0 != "K") {
             key_cap(ui, key);
             ui.add(egui::Label::new(text(*meaning, 14.0, CREAM)).extend());
             ui.end_row();
@@ -118,7 +119,7 @@ fn title(ui: &mut Ui, session: &mut Session) {
     if button(ui, "Levels  (L)", false) {
         session.show(Screen::Levels);
     }
-    let best = session.scores.best(level.source.stem()).map_or(String::new(), |best| format!("best {best}  ·  "));
+    let best = session.best_score().map_or(String::new(), |best| format!("best {best}  ·  "));
     ui.label(text(format!("{best}seed {}  ·  F1 shows all keys", session.seed), 12.0, MUTED));
 }
 
@@ -205,7 +206,7 @@ fn end(ui: &mut Ui, session: &mut Session, age: f32, is_record: bool) {
     bold(ui, heading, 26.0, CREAM);
     bold(ui, score, 46.0, GOLD);
     ui.label(text(detail, 14.0, MUTED));
-    match session.scores.best(session.level().source.stem()) {
+    match session.best_score() {
         _ if is_record => drop(bold(ui, "A new best!", 17.0, GOLD)),
         Some(best) => drop(ui.label(text(format!("Your best is {best}"), 14.0, MUTED))),
         None => {}
@@ -217,6 +218,9 @@ fn end(ui: &mut Ui, session: &mut Session, age: f32, is_record: bool) {
         }
         if button(ui, "Same seed again  (R)", false) {
             session.restart();
+        }
+        if !cfg!(target_family = "wasm") && button(ui, "Keep this round  (K)", false) {
+            session.keep_round();
         }
         if button(ui, "Levels  (L)", false) {
             session.show(Screen::Levels);

@@ -18,7 +18,7 @@ use crate::{
 const COMPARED: [Metric; 8] = [
     Metric::MeanSpeed,
     Metric::CornerSpeed,
-    Metric::PeakAcceleration,
+    Metric::RmsJerk,
     Metric::LaneDistance,
     Metric::Overshoot,
     Metric::Shake,
@@ -48,7 +48,9 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
     hunted(ui, session);
     let notice = session.round().news().notice.as_ref().filter(|_| session.screen == Screen::Playing);
     if let Some((notice, _)) = session.toast.as_ref().or(notice) {
-        plate(ui, "notice", stage, Align2::CENTER_BOTTOM, vec2(0.0, 122.0), |ui| bold(ui, notice, 18.0, CREAM));
+        // A card takes up the middle.
+        let height = if session.screen == Screen::Playing { 122.0 } else { 60.0 };
+        plate(ui, "notice", stage, Align2::CENTER_BOTTOM, vec2(0.0, height), |ui| bold(ui, notice, 18.0, CREAM));
     }
     if stage.width() > 480.0 {
         plate(ui, "status", stage, Align2::RIGHT_TOP, EDGE, |ui| clock_and_mode(ui, session));
@@ -70,8 +72,8 @@ fn clock_and_mode(ui: &mut Ui, session: &mut Session) {
             None if clock.speed != 1.0 => drop(bold(ui, format!("{}×", clock.speed), 13.0, GOLD)),
             None => {}
         }
-        if session.replay.is_some() {
-            bold(ui, "replay", 13.0, GOLD);
+        if session.replaying().is_some() {
+            bold(ui, if session.round().sim().is_staged() { "stored round" } else { "replay" }, 13.0, GOLD);
         }
         if session.comparison.is_none() {
             ui.label(text(format!("{} mode  ·  seed {}", session.pane_name(0), session.seed), 13.0, MUTED));
@@ -98,7 +100,7 @@ pub(super) fn sandbox_hud(ui: &Ui, session: &Session) {
         ui.label(text(format!("{:.0} s{counts}", sim.time()), 12.0, MUTED));
     });
     for (index, (pane, view)) in session.panes.iter().zip(session.views()).enumerate() {
-        let Some(laps) = &pane.laps else { continue };
+        let Some(laps) = &pane.board().laps else { continue };
         let shift = if index == 1 && view.rect == session.stage { 240.0 } else { 0.0 };
         plate(ui, &format!("laps {index}"), view.rect, Align2::LEFT_BOTTOM, EDGE + vec2(shift, 0.0), |ui| {
             let sim = pane.round().sim();
@@ -136,8 +138,9 @@ fn two_runs(ui: &Ui, session: &Session) {
             plate(ui, &format!("run {index}"), view.rect, Align2::CENTER_BOTTOM, vec2(0.0, 170.0), name);
         }
     }
-    let figures: Vec<_> = session.panes.iter().filter_map(|pane| Some(pane.meter.as_ref()?.figures())).collect();
-    let [first, second] = &figures[..] else { return };
+    let kept: Vec<_> = session.panes.iter().filter_map(|pane| pane.board().figures.as_ref()).collect();
+    let [(first, since), (second, _)] = kept[..] else { return };
+    let (first, second) = (&first.figures(), &second.figures());
     let picked = session
         .tools
         .selected
@@ -149,10 +152,10 @@ fn two_runs(ui: &Ui, session: &Session) {
     };
     let shown =
         COMPARED.into_iter().filter_map(|metric| Some((metric, [value(first, metric)?, value(second, metric)?])));
-    let shown: Vec<_> = shown.take(((stage.width() - 120.0) / 125.0).max(1.0) as usize).collect();
+    let shown: Vec<_> = shown.take(((stage.width() - 150.0) / 125.0).max(1.0) as usize).collect();
     plate(ui, "two runs", stage, Align2::CENTER_TOP, vec2(0.0, 84.0), |ui| {
         egui::Grid::new("differences").spacing([14.0, 1.0]).show(ui, |ui| {
-            ui.label(text(group, 12.0, MUTED));
+            ui.label(text(format!("{group}, since {since:.0} s"), 12.0, MUTED));
             shown.iter().for_each(|(metric, _)| drop(ui.label(text(metric.label().replace('_', " "), 12.0, MUTED))));
             for (index, paint) in RUN_PAINTS.into_iter().map(colour).enumerate() {
                 ui.end_row();

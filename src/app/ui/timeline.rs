@@ -71,12 +71,13 @@ fn comparison(ui: &mut Ui, session: &mut Session) {
 
 fn scrubber(ui: &mut Ui, session: &mut Session) {
     let starts = session.panes.iter().map(|pane| *pane.timeline.range().start());
-    let range = starts.max().unwrap_or(0)..=*session.panes[0].timeline.range().end();
+    let recorded = session.replaying().map_or(0, |recording| recording.steps);
+    let range = starts.max().unwrap_or(0)..=recorded.max(*session.panes[0].timeline.range().end());
     let mut step = session.clock.seeking.unwrap_or(session.round().steps());
     ui.spacing_mut().slider_width = (ui.available_width() - 64.0).max(40.0);
     if ui
         .add(egui::Slider::new(&mut step, range).show_value(false).smart_aim(false))
-        .on_hover_text("Drag to go back. Playing goes on from there.")
+        .on_hover_text("Drag to another moment. Playing goes on from there.")
         .changed()
     {
         (session.clock.seeking, session.clock.is_paused) = (Some(step), true);

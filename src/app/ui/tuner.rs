@@ -52,7 +52,7 @@ pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
     }
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
     egui::Panel::right("tuner").resizable(false).exact_size(372.0).frame(frame).show(ui, |ui| {
-        let (now, saved) = (tables(session.level()), tables(session.tuning.saved()));
+        let (now, saved) = (tables(session.running_level()), tables(session.tuning.saved()));
         ui.horizontal(|ui| heading(ui, session));
         let chosen = choose_table(ui, session, &now);
         ui.separator();
@@ -215,7 +215,7 @@ fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<
             let slider =
                 egui::Slider::new(&mut number, low..=usual.clamp(low, high)).clamping(egui::SliderClamping::Never);
             let slider = if kind == Kind::Whole { slider.step_by(1.0) } else { slider };
-            if ui.add(slider.custom_formatter(|number, _| number.to_string())).changed() {
+            if ui.add(slider.custom_formatter(|number, _| number.to_string()).custom_parser(finite)).changed() {
                 let tidy: f64 = format!("{number:.4e}").parse().unwrap_or(number);
                 *value = if kind == Kind::Whole {
                     json!(number.clamp(low, high) as u64)
@@ -229,10 +229,21 @@ fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<
     }
 }
 
+/// A typed number. Anything else leaves the field as it was, `nan` and `inf` included.
+fn finite(typed: &str) -> Option<f64> {
+    typed
+        .split_whitespace()
+        .collect::<String>()
+        .replace('−', "-")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}
+
 fn pair(ui: &mut Ui, place: &mut Value) {
     for part in place.as_array_mut().into_iter().flatten() {
         let mut number = part.as_f64().unwrap_or_default();
-        if ui.add(egui::DragValue::new(&mut number).speed(0.05).max_decimals(2)).changed() {
+        if ui.add(egui::DragValue::new(&mut number).speed(0.05).max_decimals(2).custom_parser(finite)).changed() {
             *part = json!((number * 100.0).round() / 100.0);
         }
     }
