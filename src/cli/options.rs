@@ -111,9 +111,10 @@ impl Trial {
 pub(super) fn check_replay(experiment: &mut Experiment, may_show_film: bool) {
     let (Some(divergence), Some(replay)) = (experiment.divergence(), &experiment.replay) else { return };
     experiment.shows_film = may_show_film && replay.has_film();
+    let figures = if replay.has_whole_film() { "" } else { ", with only some bodies and so no figures" };
     note(match experiment.shows_film {
         true => format!(
-            "note: {divergence}, so this is the round as Jaywalk {} stored it on {}",
+            "note: {divergence}, so this is the round as Jaywalk {} stored it on {}{figures}",
             replay.version, replay.platform
         ),
         false => format!("note: {divergence}; its inputs are played all the same"),

@@ -54,7 +54,7 @@ impl Run {
         if self.trial.json {
             self.print_json(&outcomes[0], &summary)?;
         } else {
-            self.print_table(&outcomes[0], &summary)?;
+            self.print_table(&outcomes[0], &summary, experiment.shows_film)?;
         }
         let unmet = self.wishes.iter().filter(|wish| !wish.is_met(&summary));
         unmet.clone().filter_map(|wish| wish.figure.check(&summary).err()).for_each(note);
@@ -71,7 +71,7 @@ impl Run {
         print_json(&object)
     }
 
-    fn print_table(&self, first: &Outcome, summary: &Summary) -> Done {
+    fn print_table(&self, first: &Outcome, summary: &Summary, is_film: bool) -> Done {
         let Outcome { level, seed, steps, seconds, state_hash, score, .. } = first;
         print(format_args!("{level}: {seconds:.1} s in {steps} steps, {}", seeds_in_words(*seed, self.seeds)))?;
         let groups = || summary.groups.keys();
@@ -83,9 +83,9 @@ impl Run {
         if groups().len() > 0 {
             print_table([String::new()].into_iter().chain(groups().cloned()).collect(), rows, 1)?;
         }
-        let cost = summary.step_cost.map(|cost| format!("{:.1} µs a step", cost.mean));
+        let cost = summary.step_cost.filter(|_| !is_film).map(|cost| format!("{:.1} µs a step", cost.mean));
         let score = score.filter(|_| self.seeds == 1).map(|score| format!("score {score}"));
-        let hash = (self.seeds == 1).then(|| format!("state hash {state_hash}"));
+        let hash = (self.seeds == 1 && !is_film).then(|| format!("state hash {state_hash}"));
         print([score, cost, hash].into_iter().flatten().collect::<Vec<_>>().join(", "))?;
         if self.wishes.is_empty() { Ok(()) } else { print_wishes(&self.wishes, summary, "found".into()) }
     }

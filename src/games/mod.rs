@@ -113,6 +113,18 @@ impl Game {
         }
     }
 
+    /// A hash of what the player has, besides the score.
+    pub(crate) fn standing(&self) -> u64 {
+        let numbers = match self {
+            Game::Sandbox => [0; 4],
+            Game::Biscuits(game) => [game.time_left.to_bits(), game.lives, game.load, game.door as u32],
+            Game::Slimes(game) => {
+                [game.next_wave_in, game.castle_health, game.gold as f32, game.kills as f32].map(f32::to_bits)
+            }
+        };
+        xxhash_rust::xxh3::xxh3_64(numbers.map(u32::to_le_bytes).as_flattened())
+    }
+
     /// Points in the biscuit run, and the wave in slime defence.
     pub fn score(&self) -> Option<u32> {
         match self {

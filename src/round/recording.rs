@@ -87,14 +87,21 @@ impl Recording {
             seed: round.sim().seed(),
             steps: round.steps(),
             inputs: Vec::new(),
-            first_hash: short_hash(round),
+            first_hash: String::new(),
             hash_every: if bodies > MOST_BODIES_HASHED_EVERY_STEP { round.sim().rate().into() } else { 1 },
             hashes: String::new(),
             film: Film::default(),
             is_partial: round.steps() > 0,
         };
+        recording.first_hash = recording.short_hash(round);
         recording.film.shoot(round);
         recording
+    }
+
+    fn short_hash(&self, round: &Round) -> String {
+        // Rules can change as well as drivers. Format 1 would notice that only in the score.
+        let standing = if self.format > 1 { round.game().standing() } else { 0 };
+        format!("{:0DIGITS$x}", (round.state_hash() ^ standing) >> (64 - 4 * DIGITS))
     }
 
     /// Steps `round` and notes it down, in place of anything recorded from that step on.
@@ -112,7 +119,8 @@ impl Recording {
         self.steps = step + 1;
         if !self.is_partial {
             self.hashes.truncate((step / self.hash_every) as usize * DIGITS);
-            self.hashes.extend(self.steps.is_multiple_of(self.hash_every).then(|| short_hash(round)));
+            let hash = self.steps.is_multiple_of(self.hash_every).then(|| self.short_hash(round));
+            self.hashes.extend(hash);
             self.film.shoot(round);
         }
     }
@@ -158,7 +166,7 @@ impl Recording {
             0 => Some(self.first_hash.as_str()).filter(|hash| !hash.is_empty()),
             _ => self.hashes.get(end.saturating_sub(DIGITS)..end).filter(|_| step.is_multiple_of(self.hash_every)),
         };
-        if recorded.is_some_and(|recorded| recorded != short_hash(round)) { Err(Divergence(step)) } else { Ok(()) }
+        if recorded.is_some_and(|recorded| recorded != self.short_hash(round)) { Err(Divergence(step)) } else { Ok(()) }
     }
 
     /// Whether it holds what happened. One of format 1 holds only the inputs.
@@ -242,8 +250,4 @@ impl Recording {
         let unfit = unfit.map(|(step, _)| format!("the change at step {step} does not fit its level"));
         unfit.or_else(|| self.film.damage().map(|step| format!("its film cannot be read from step {step} on")))
     }
-}
-
-fn short_hash(round: &Round) -> String {
-    format!("{:0DIGITS$x}", round.state_hash() >> (64 - 4 * DIGITS))
 }

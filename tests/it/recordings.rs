@@ -125,6 +125,23 @@ fn both_games_are_shown_as_they_were_when_everything_moves_differently() {
 }
 
 #[test]
+fn a_round_is_shown_as_it_was_when_only_the_rules_or_one_kind_of_driver_differ() {
+    for (name, change) in [
+        ("crosswalk", "biscuits.clock=9"),
+        ("crosswalk", "profiles.safe.arrival_speed=5"),
+        ("slimes", "slimes.taxes=9"),
+    ] {
+        let played = play(bundled(name, &[]), 900, |_| {});
+        let mut recording = played.recording().clone();
+        recording.level.sets.push(change.into());
+        let mut replay = replaying(recording);
+        replay.seek(900, || true);
+        assert!(replay.round().sim().is_staged(), "{change}");
+        assert_shows(replay.round(), &screen(played.round()));
+    }
+}
+
+#[test]
 fn the_timeline_of_a_replay_skips_ahead_and_back_to_the_very_start() {
     let mut screens = Vec::new();
     let played = play(bundled("crosswalk", &[]), 9000, |round| screens.push(screen(round)));
@@ -239,7 +256,7 @@ fn every_released_recording_plays_its_inputs_to_the_end() {
         assert!(replay.seek(steps, || true) && replay.round().steps() == steps);
         let (round, sim) = (replay.round(), replay.round().sim());
         let has_had_its_inputs = match round.game() {
-            Game::Sandbox => sim.mode() == Some(Mode::Kinematic) && sim.profiles()[0].1.max_speed != 8.0,
+            Game::Sandbox => sim.mode() == Some(Mode::Kinematic) && sim.profiles()[2].1.max_speed == 15.0,
             Game::Biscuits(game) => {
                 game.is_over() && sim.player().unwrap().1.position().distance([90.0, -82.5].into()) > 5.0
             }

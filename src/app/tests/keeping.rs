@@ -168,7 +168,7 @@ fn a_released_recording_plays_on_when_its_traffic_differs_and_hands_over_its_tun
     let driven = user.session().round().sim().profiles().to_vec();
     user.sets(KeyCode::KeyW, true);
     user.runs_to(370);
-    assert!(user.safe_speed() != 8.0 && user.session().level().setup.profiles == driven);
+    assert!(driven[2].1.max_speed == 15.0 && user.session().level().setup.profiles == driven);
     assert_eq!(user.session().round().sim().profiles(), driven);
 }
 
