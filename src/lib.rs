@@ -38,6 +38,7 @@ pub mod roads;
 pub mod round;
 pub mod sim;
 pub mod steering;
+pub mod urges;
 
 #[cfg(feature = "plugin")]
 pub mod plugin;

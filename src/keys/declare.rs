@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Kind, Node, Report, Value, did_you_mean};
 
 /// All that is known about one key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     /// As written in a level file.
     pub name: &'static str,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 use serde_json::json;
 
-use super::{Node, Value, did_you_mean};
+use super::{Key, Node, Value, did_you_mean};
 
 /// Places lie within this many tiles, and this many metres, of the origin.
 pub const MAX_PLACE: f32 = 1e6;
@@ -33,6 +33,8 @@ pub enum Kind {
     Pairs,
     /// A table whose values are text.
     Names,
+    /// A list of tables, each with these keys.
+    Tables(&'static [Key]),
 }
 
 /// A type that a key can have.

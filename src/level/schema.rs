@@ -31,6 +31,9 @@ fn key_schema(key: &Key, default: Value) -> Value {
         Kind::Pair => pair,
         Kind::Pairs => json!({"type": "array", "items": pair}),
         Kind::Names => json!({"type": "object", "additionalProperties": {"type": "string"}}),
+        Kind::Tables(keys) => {
+            json!({"type": "array", "items": object(keys, vec![Value::Null; keys.len()], Value::Null)})
+        }
     };
     schema["description"] =
         if key.unit.is_empty() { key.help.into() } else { format!("{} ({})", key.help, key.unit).into() };
@@ -41,13 +44,14 @@ fn key_schema(key: &Key, default: Value) -> Value {
 }
 
 fn table<T: Settings>(others: Value) -> Value {
-    let mut properties: serde_json::Map<_, _> = T::KEYS
-        .iter()
-        .zip(T::default().values())
-        .map(|(key, default)| (key.name.into(), key_schema(key, default)))
-        .collect();
+    object(T::KEYS, T::default().values(), others)
+}
+
+fn object(keys: &[Key], defaults: Vec<Value>, others: Value) -> Value {
+    let mut properties: serde_json::Map<_, _> =
+        keys.iter().zip(defaults).map(|(key, default)| (key.name.into(), key_schema(key, default))).collect();
     properties.extend(others.as_object().cloned().unwrap_or_default());
-    let required: Vec<_> = T::KEYS.iter().filter(|key| key.required).map(|key| key.name).collect();
+    let required: Vec<_> = keys.iter().filter(|key| key.required).map(|key| key.name).collect();
     json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
@@ -104,6 +108,7 @@ fn section<T: Settings>(page: &mut String, title: &str, columns: &[(&str, T)]) {
             Kind::Pair => format!("two of {range}"),
             Kind::Pairs => "places".into(),
             Kind::Names => "a table".into(),
+            Kind::Tables(_) => "a list of tables".into(),
         };
         let _ = writeln!(
             page,

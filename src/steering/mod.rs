@@ -1,7 +1,7 @@
 //! Steering maths on plain vectors, for use with any engine or none.
 //!
-//! A *behaviour* ([`seek`], [`arrive`], [`flee`], [`pursue`], [`evade`], [`wander`],
-//! [`follow_path`], [`avoid_obstacles`]) takes an [`Agent`] and returns the velocity that it
+//! A *behaviour* ([`seek`], [`arrive`], [`flee`], [`pursue`], [`evade`], [`wander`], [`follow`],
+//! [`flock`], [`follow_path`], [`avoid_obstacles`]) takes an [`Agent`] and returns the velocity that it
 //! would like to have. [`Engine::force`] turns that wish into a clamped force, and
 //! [`blend_by_weight`] and [`blend_by_priority`] combine several forces within one budget.
 //!
@@ -14,6 +14,8 @@ mod arrive;
 mod avoid;
 mod blend;
 mod flee;
+mod flock;
+mod follow;
 mod force;
 mod give_way;
 mod grid;
@@ -29,6 +31,8 @@ pub use arrive::{arrival_speed, arrive};
 pub use avoid::avoid_obstacles;
 pub use blend::{blend_by_priority, blend_by_weight};
 pub use flee::flee;
+pub use flock::{Flock, flock};
+pub use follow::follow;
 pub use force::Engine;
 pub use give_way::Crowding;
 pub use grid::NeighbourGrid;
