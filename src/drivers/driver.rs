@@ -1,77 +1,40 @@
-//! A driver's memory, and the order in which it thinks.
+//! One driver: when it thinks, and how it steers in between.
 
 use glam::Vec2;
-use rand_pcg::Pcg32;
+use rand::RngExt;
+use strum::VariantArray;
 
 use super::{
-    Clock, Errand, Intent, Profile, Scratch, Seen, Signal, State, Surroundings,
-    hunting::Hunt,
-    itinerary::Itinerary,
-    manoeuvre::Manoeuvre,
+    Behaviour, Clock, Decision, Errand, Intent, Profile, Scratch, Seen, Signal, State, Surroundings, Tally, behaviours,
+    mind::Mind,
     pace::Pace,
-    random_stream,
-    recovery::Progress,
-    right_of_way::Claim,
+    profile::THINK_EVERY,
+    quarry::Chase,
+    recovery::{self, Remedy},
     scene::Scene,
     sees,
-    way::{Course, Detour},
-};
-use crate::{
-    roads::{Lane, Piece},
-    steering::Sway,
+    tasks::{Aim, Goal, Task, Transition},
 };
 
-/// Seconds between thoughts, while the player is not in sight.
-pub(super) const THINK_EVERY: f32 = 0.1;
 /// The longest step, in seconds, for which a thought may wait to take effect.
 const SHORT_STEP: f32 = 1.0 / 45.0;
-
-/// What a driver's hands are busy with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Task {
-    /// Following its lane.
-    Cruise,
-    /// Crossing open ground towards this place, or looking for a lane.
-    Roam(Vec2),
-    Manoeuvre,
-    Parked,
-}
+/// Seconds for which a road that was given up is avoided.
+const GIVEN_UP_FOR: f32 = 25.0;
+/// How often in a second a car in trouble acts, so that the cars in a jam do not all act at once.
+const ACTS_A_SECOND: f32 = 5.0;
 
 /// The mind of one car.
 #[derive(Clone, Debug)]
 // In this order, so that what every step needs shares a few cache lines.
 #[repr(C, align(64))]
 pub struct Driver {
-    pub(super) task: Task,
-    /// The pieces of lane under the car and under its aim, so that most steps need not look at the lane.
-    beneath: Piece,
-    aimed_at: Piece,
-    state: State,
-    is_thought_due: bool,
-    waits_for: Option<u32>,
-    /// Where the car is, in metres along the lane.
-    pub(super) along: f32,
-    /// How far ahead on the lane it aims, in metres.
-    pub(super) aim_ahead: f32,
-    /// How far ahead it last looked for things in the way, in metres.
-    pub(super) probed: f32,
-    /// Its present sway in metres, and how fast that changes in m/s.
-    pub(super) weave: (f32, f32),
-    pub(super) pace: Pace,
-    pub(super) intent: Intent,
     since_thought: f32,
     until_thought: Option<u32>,
-    pub(super) detour: Option<Detour>,
-    pub(super) lane: Lane,
-    pub(super) manoeuvre: Manoeuvre,
-    pub(super) signal: Signal,
-    pub(super) itinerary: Itinerary,
-    pub(super) claim: Claim,
-    pub(super) progress: Progress,
-    pub(super) hunt: Hunt,
-    pub(super) sway: Sway,
-    /// For every random choice but turns.
-    pub(super) whims: Pcg32,
+    is_thought_due: bool,
+    pace: Pace,
+    decision: Decision,
+    pub(super) task: Task,
+    pub(super) mind: Box<Mind>,
 }
 
 /// The player, if this driver cares about them and sees them.
@@ -84,37 +47,36 @@ fn player_in_sight<'a>(me: &Seen, profile: &Profile, world: &'a dyn Surroundings
 impl Driver {
     /// A driver whose random choices follow from `seed` and `id`.
     pub fn new(seed: u64, id: u32, errand: Errand) -> Self {
-        let mut whims = random_stream(seed, "whims", id);
         Self {
-            task: Task::Roam(Vec2::ZERO),
-            beneath: Piece::default(),
-            aimed_at: Piece::default(),
-            is_thought_due: false,
-            state: State::Cruising,
-            waits_for: None,
-            lane: Lane::default(),
-            along: 0.0,
-            aim_ahead: 0.0,
-            probed: 0.0,
-            weave: (0.0, 0.0),
-            detour: None,
-            manoeuvre: Manoeuvre::default(),
-            pace: Pace::default(),
-            intent: Intent::default(),
             since_thought: 0.0,
             until_thought: None,
-            signal: Signal::default(),
-            itinerary: Itinerary::new(errand, random_stream(seed, "turns", id)),
-            claim: Claim::default(),
-            progress: Progress::default(),
-            hunt: Hunt::default(),
-            sway: Sway::new(&mut whims),
-            whims,
+            is_thought_due: false,
+            pace: Pace::default(),
+            decision: Decision::default(),
+            task: Task::Lost,
+            mind: Box::new(Mind::new(seed, id, errand)),
         }
     }
 
+    /// Makes it stand for so many seconds at each place of its route.
+    pub fn waiting(mut self, seconds: f32) -> Self {
+        self.mind.itinerary.wait = seconds;
+        self
+    }
+
+    /// Makes it stay where it is for good.
+    pub fn parked(mut self) -> Self {
+        self.mind.signal.stays = true;
+        Self { task: Task::Parked, ..self }
+    }
+
+    /// Whether it has nowhere to go.
+    pub fn is_parked(&self) -> bool {
+        matches!(self.task, Task::Parked)
+    }
+
     /// Decides what the car `me` should do in this step. Call it once a step, and afterwards let
-    /// `world` show this driver's [`signal`](Self::signal) to the others.
+    /// `world` show this driver's [`signal`](Self::signal) to the others. A [`Fleet`](super::Fleet) does both for many cars.
     #[inline]
     pub fn decide(
         &mut self,
@@ -124,17 +86,16 @@ impl Driver {
         clock: Clock,
         scratch: &mut Scratch,
     ) -> Intent {
-        self.react(me, profile, world, clock, scratch);
-        if self.is_thought_due {
+        if self.react(me, profile, world, clock, scratch) {
             self.reflect(me, profile, world, clock, scratch);
         }
-        self.intent
+        self.decision.intent
     }
 
     /// The half of [`decide`](Self::decide) that cannot wait: it steers, and thinks only if the
     /// player is in sight. Says whether the other half, [`reflect`](Self::reflect), is due.
     #[inline(always)]
-    pub(crate) fn react(
+    pub(super) fn react(
         &mut self,
         me: &Seen,
         profile: &Profile,
@@ -143,14 +104,6 @@ impl Driver {
         scratch: &mut Scratch,
     ) -> bool {
         self.since_thought += clock.dt;
-        match self.beneath.locate(me.shape.centre) {
-            Some(along) => self.along = along,
-            None if self.lane.stops.is_empty() => {}
-            None => {
-                self.along = self.lane.locate(me.shape.centre, self.along).0;
-                self.beneath = self.lane.piece(self.along);
-            }
-        }
         let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
         let (is_due, cannot_wait, until_thought) = match self.until_thought {
             // Cars take turns to think, so that every step costs about the same.
@@ -159,18 +112,16 @@ impl Driver {
             Some(steps) => (false, false, steps - 1),
         };
         (self.is_thought_due, self.until_thought) = (is_due, Some(until_thought));
-        self.weave.0 += self.weave.1 * clock.dt;
         if cannot_wait || player_in_sight(me, profile, world).is_some() {
             self.reflect(me, profile, world, clock, scratch);
-        } else {
-            self.steer(me, profile, clock.dt);
         }
+        self.steer(me, profile, clock.dt);
         self.is_thought_due
     }
 
-    /// Looks round and thinks. The sandbox does this while Rapier moves the cars, so that what
-    /// comes of it is acted on in the next step.
-    pub(crate) fn reflect(
+    /// Looks round and thinks. What comes of it is acted on when it next steers, so a host can do
+    /// this while its bodies move.
+    pub(super) fn reflect(
         &mut self,
         me: &Seen,
         profile: &Profile,
@@ -178,110 +129,174 @@ impl Driver {
         clock: Clock,
         Scratch { near, way }: &mut Scratch,
     ) {
-        let (town, player) = (world.town(), player_in_sight(me, profile, world));
         let (elapsed, speed) = (std::mem::take(&mut self.since_thought), me.forward_speed().max(0.0));
-        let chastened = self.chastened(profile, town);
-        (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
-        let mood = chastened.as_ref().unwrap_or(profile);
-        self.think(&mut Scene { me, profile: mood, world, town, clock, elapsed, speed, near, way }, player);
-        // The lane may have been laid anew.
-        (self.beneath, self.aimed_at) = Default::default();
-        if !self.lane.stops.is_empty() {
-            self.beneath = self.lane.piece(self.along);
-        }
-        (self.is_thought_due, self.waits_for) = (false, self.signal.waits_for);
-        self.steer(me, profile, clock.dt);
-        (self.signal.state, self.signal.waits_for) = (self.state, self.waits_for);
-    }
+        let is_careful = profile.gives_way || self.is_chastened(profile);
+        let scene = &mut Scene { me, profile, world, town: world.town(), clock, elapsed, speed, is_careful, near, way };
+        let mind = &mut *self.mind;
+        (self.is_thought_due, mind.asked, mind.signal.stays) = (false, Default::default(), false);
+        mind.progress.note(scene, &self.decision);
 
-    fn think(&mut self, scene: &mut Scene<'_>, player: Option<&Seen>) {
-        self.signal.gives_way = scene.profile.gives_way;
-        self.signal.room = 2.0 * scene.speed;
-        (self.signal.held, self.signal.request) = (None, None);
-        if self.task == Task::Parked {
-            return;
-        }
-        self.note_progress(scene);
-        let quarry = self.hunt.update(scene, player);
-        if self.task == Task::Manoeuvre {
-            self.keep_manoeuvring(scene);
+        let transition = match self.task {
+            Task::Cruise(_) | Task::Roam(_) | Task::Lost => self.recover(scene).or_else(|| self.follow_urges(scene)),
+            Task::Manoeuvre(_) | Task::Parked => None,
+        };
+        let verdict = self.task.think(scene, &mut self.mind, transition);
+
+        self.pace.take(&verdict.ask, scene);
+        let (mind, decision) = (&mut *self.mind, &mut self.decision);
+        let state = if matches!(self.task, Task::Manoeuvre(_)) && decision.state == State::Reversing {
+            State::Reversing
         } else {
-            self.recover(scene);
-        }
-        if let (Task::Cruise | Task::Roam(_), Some((place, state))) = (self.task, quarry) {
-            self.leave_lane();
-            return self.chase(scene, place, state);
-        }
-        if let Task::Roam(_) = self.task {
-            self.roam(scene);
-        }
-        if self.task == Task::Cruise {
-            self.cruise(scene);
-        }
+            verdict.ask.state
+        };
+        *decision = Decision {
+            state,
+            behaviour: verdict.behaviour,
+            waits_for: verdict.ask.cause,
+            indicator: mind.indicator,
+            ..*decision
+        };
+        mind.standstill = verdict.ask.standstill;
+        let signal = &mut mind.signal;
+        (signal.state, signal.waits_for, signal.is_careful) = (state, verdict.ask.cause, is_careful);
+        (signal.velocity, signal.still_for, signal.is_jammed) =
+            (me.velocity, mind.progress.still_for, mind.progress.is_jammed());
+        signal.cruising_speed = (verdict.behaviour == Behaviour::Seek).then_some(profile.max_speed);
+        signal.stays |= state == State::Parked || mind.progress.is_stranded();
     }
 
-    /// Carries on with the last thought.
+    /// Whether a wild driver takes care for now: in a dead end, or to get out of a wreck.
+    fn is_chastened(&self, profile: &Profile) -> bool {
+        let nears_dead_end = matches!(&self.task, Task::Cruise(cruise) if cruise.nears_dead_end(profile));
+        nears_dead_end || self.mind.bound_for.is_some() || self.mind.progress.is_sobering(profile.max_speed)
+    }
+
+    /// The remedy to start, if the car is in trouble.
+    fn recover(&mut self, scene: &Scene<'_>) -> Option<Transition> {
+        /// Turning radii by which it backs up.
+        const BACKS_UP: f32 = 1.6;
+        let (mind, profile) = (&mut *self.mind, scene.profile);
+        let course = if let Task::Cruise(cruise) = &self.task { Some(&cruise.course) } else { None };
+        let is_astray =
+            || course.is_none_or(|course| course.is_astray(scene) || course.swerve.is_some_and(|it| it.is_cleared));
+        let is_waiting_to_pass = course.is_some_and(|course| course.swerve.is_some_and(|it| !it.is_cleared))
+            && self.decision.state == State::Braking;
+        if mind.progress.stood_for == 0.0 && mind.progress.strained_for == 0.0 || is_waiting_to_pass {
+            return None;
+        }
+        let trouble = recovery::diagnose(&mind.progress, profile.patience, is_astray(), || {
+            recovery::holdup(scene, &self.decision)
+        })?;
+        let remedy = recovery::remedy(trouble, mind.progress.tries, is_astray())
+            .filter(|_| mind.whims.random::<f32>() < ACTS_A_SECOND * scene.elapsed)?;
+        let then =
+            if let Task::Roam(roam) = &self.task { Some(roam.aim).filter(|aim| *aim == Aim::Place) } else { None };
+        let goal = match (remedy, course) {
+            (Remedy::BackUp, _) => Goal::BackUp(BACKS_UP * profile.turning_radius),
+            (Remedy::GiveUpRoad, Some(course)) => {
+                let blocked = course.stages[course.stage_at(course.along + 2.0 * profile.length)].lane.road;
+                mind.itinerary.shun(scene, blocked, GIVEN_UP_FOR, true);
+                Goal::LineUp
+            }
+            (Remedy::LineUp, _) if then.is_none() && profile.keeps_lane && !scene.town.streets.all().is_empty() => {
+                Goal::LineUp
+            }
+            _ => Goal::Shuffle,
+        };
+        Some(Transition::Manoeuvre(goal, then))
+    }
+
+    /// Leaves the lanes for a quarry, or comes back to them.
+    fn follow_urges(&mut self, scene: &Scene<'_>) -> Option<Transition> {
+        /// The cosine within which its lane leads where it is drawn, so that it may as well stay in it.
+        const ON_THE_WAY: f32 = -0.2;
+        let (mind, me) = (&mut *self.mind, scene.me.shape);
+        let chase = mind.hunt.after_player(scene, player_in_sight(scene.me, scene.profile, scene.world));
+        let chase = chase.or_else(|| {
+            (!scene.profile.behaviours.is_empty()).then(|| mind.hunt.by_urges(scene, &mind.sway, &mut mind.asked))?
+        });
+        let direction = chase.map_or(Vec2::ZERO, |chase| (chase.place - me.centre).normalize_or_zero());
+        // One who flees, or has lost sight of its quarry, is quicker by the streets than across them.
+        let is_by_streets = |chase: &Chase| {
+            let is_hunter = scene.profile.hunts_player && chase.behaviour == Behaviour::Pursue;
+            let is_in_lane = matches!(self.task, Task::Cruise(_));
+            !is_hunter
+                && (chase.state == State::Searching
+                    || chase.state == State::Fleeing && is_in_lane && direction.dot(me.axis) > ON_THE_WAY)
+        };
+        mind.itinerary.leaning = direction;
+        match (chase.filter(|chase| !is_by_streets(chase)), &mut self.task) {
+            (Some(chase), Task::Roam(roam)) => roam.aim = Aim::Quarry(chase),
+            (Some(chase), _) => return Some(Transition::Roam(Aim::Quarry(chase))),
+            (None, Task::Roam(roam)) if matches!(roam.aim, Aim::Quarry(_)) => return Some(Transition::FindWay),
+            (None, _) => {}
+        }
+        None
+    }
+
+    /// Carries on with the last thought: seeks its point, at the speed that the rules have left.
     #[inline]
     fn steer(&mut self, me: &Seen, profile: &Profile, dt: f32) {
-        let (target, along) = match self.task {
-            Task::Cruise => {
-                let aim = self.along + self.aim_ahead;
-                if !self.aimed_at.holds(aim) {
-                    self.aimed_at = self.lane.piece(aim);
-                }
-                (self.aimed_at.place(aim, self.course().offset_at(aim) + self.weave.0), self.along)
+        let (target, bend) = match &mut self.task {
+            Task::Cruise(cruise) => cruise.steer(me, profile, dt),
+            Task::Roam(roam) => (roam.target, 0.0),
+            Task::Manoeuvre(manoeuvre) => {
+                (self.decision.intent, self.decision.state) = manoeuvre.steer(&me.shape, profile);
+                return self.pace = Pace::default();
             }
-            // Off the lane, distances are counted up to the target.
-            Task::Roam(target) => (target, -target.distance(me.shape.centre)),
-            Task::Manoeuvre => {
-                (self.intent, self.state) = self.manoeuvre.intent(&me.shape, profile);
-                return;
-            }
-            Task::Parked => {
-                (self.state, self.waits_for) = (State::Parked, None);
-                self.intent = Intent { target: me.shape.centre, speed: 0.0, lock: Some(0.0) };
-                return;
+            Task::Lost | Task::Parked => {
+                return self.decision.intent = Intent { target: me.shape.centre, ..Intent::STILL };
             }
         };
-        let speed;
-        (speed, self.state, self.waits_for) = self.pace.speed(along, profile);
-        if let Some(limit) = &mut self.pace.limit {
-            limit.along += limit.speed * dt;
-        }
-        self.intent = Intent { target, speed, lock: None };
-    }
-
-    #[inline]
-    pub(super) fn course(&self) -> Course<'_> {
-        Course { lane: &self.lane, detour: self.detour }
+        let (speed, eased_off) = self.pace.step(self.since_thought, me.forward_speed(), profile, dt);
+        self.decision.intent =
+            Intent { target, wish: behaviours::wish(me, target, profile), speed, eased_off, bend, lock: None };
     }
 
     /// Forgets its lane, so that the next thought looks for one from where the car then is.
     pub fn leave_lane(&mut self) {
-        self.itinerary.cut(&mut self.lane, 0);
-        (self.beneath, self.detour, self.claim) = Default::default();
-        if self.task == Task::Cruise {
-            self.task = Task::Roam(self.intent.target);
-            self.pace.limit = None;
+        if !matches!(self.task, Task::Lost | Task::Parked) {
+            self.task = Task::Lost;
+            self.mind.itinerary.forget();
+            (self.mind.tickets, self.mind.signal, self.mind.bound_for) = Default::default();
         }
     }
 
     /// What it decided last.
     #[inline]
     pub fn intent(&self) -> Intent {
-        self.intent
+        self.decision.intent
+    }
+
+    /// The same, with its reasons.
+    #[inline]
+    pub fn decision(&self) -> &Decision {
+        &self.decision
     }
 
     /// What it is doing, and whom it is slow for.
     #[inline]
     pub fn state(&self) -> (State, Option<u32>) {
-        (self.state, self.waits_for)
+        (self.decision.state, self.decision.waits_for)
+    }
+
+    /// The behaviours that it has, each with the speed in m/s that it asked for in the last thought, if it had a wish.
+    pub fn behaviours(&self, profile: &Profile) -> impl Iterator<Item = (Behaviour, Option<f32>)> {
+        let has = |behaviour: Behaviour| {
+            behaviours::rules_of(profile)
+                .chain(profile.behaviours.iter().map(|urge| urge.r#do.into()))
+                .any(|own| own == behaviour)
+        };
+        let asked = Behaviour::VARIANTS.iter().copied().zip(self.mind.asked).map(|(behaviour, asked)| {
+            (behaviour, asked.or((behaviour == self.decision.behaviour).then_some(self.decision.intent.speed)))
+        });
+        asked.filter(move |(behaviour, asked)| asked.is_some() || has(*behaviour))
     }
 
     /// What the other drivers may know.
     #[inline]
     pub fn signal(&self) -> &Signal {
-        &self.signal
+        &self.mind.signal
     }
 
     /// Whether it thought in this step. If not, its signal is as it was.
@@ -292,23 +307,36 @@ impl Driver {
 
     /// Where it has to go.
     pub fn errand(&self) -> &Errand {
-        &self.itinerary.errand
+        &self.mind.itinerary.errand
+    }
+
+    /// Seconds that it stands at each place of that.
+    pub fn wait(&self) -> f32 {
+        self.mind.itinerary.wait
     }
 
     /// How many places of its route it has passed.
     pub fn places_reached(&self) -> u32 {
-        self.itinerary.reached
+        self.mind.itinerary.reached
     }
 
     /// How many times it has been round a looped route.
     pub fn laps(&self) -> u32 {
-        self.itinerary.reached.checked_div(self.errand().places.len() as u32).unwrap_or(0)
+        self.mind.tally.laps
     }
 
-    /// Metres from `place` to the middle of its lane, and whether the lane bends there.
+    /// What it has done so far.
+    pub fn tally(&self) -> Tally {
+        self.mind.tally
+    }
+
+    /// Metres from `place` to the middle of its lane, and whether the lane turns a corner there.
     #[inline]
     pub fn lane_position(&self, place: Vec2) -> Option<(f32, bool)> {
-        let (along, aside) = (!self.lane.stops.is_empty()).then(|| self.lane.locate(place, self.along))?;
-        Some((aside.abs(), self.lane.stops.iter().take(5).any(|stop| stop.bend().contains(&along))))
+        /// The radius in metres below which an arc is a corner.
+        const CORNER: f32 = 25.0;
+        let Task::Cruise(cruise) = &self.task else { return None };
+        let on = cruise.course.lane_at(cruise.course.along);
+        Some((on.sees(place).y.abs(), on.bend.abs() * CORNER > 1.0))
     }
 }

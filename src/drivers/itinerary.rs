@@ -1,20 +1,42 @@
-//! Which nodes a car visits: its route, or random turns.
+//! Which roads a car takes: those of its route, or random turns.
 
 use std::{collections::VecDeque, sync::Arc};
 
-use glam::{IVec2, Vec2};
-use rand::RngExt;
+use glam::Vec2;
+use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
-use super::Profile;
-use crate::{
-    map::TileMap,
-    roads::{Lane, Route, Town, Turn, direction_of},
-    steering::Shape,
-};
+use super::{course::Course, scene::Scene};
+use crate::roads::{LaneId, RoadId, Spot, Turn};
 
-/// The most nodes that a car keeps in mind, however small the tiles.
-pub(super) const MOST_STOPS: usize = 256;
+/// The most lanes that a car keeps in mind.
+const MOST_STAGES: usize = 16;
+/// Lengths of itself that a lane must have for a car to be sure that it can wait in it, and to change lanes in it.
+const LONG_ENOUGH_TO_WAIT: f32 = 3.0;
+const LONG_ENOUGH_TO_CHANGE: f32 = 9.0;
+/// Metres that a car would rather drive than end its route across the street, than call at a stop
+/// there, and than take a road that it shuns or that is too narrow.
+const WRONG_SIDE: f32 = 40.0;
+const WRONG_SIDE_AT_A_STOP: f32 = 1000.0;
+const SHUNNED: f32 = 1000.0;
+const NARROW: f32 = 200.0;
+
+/// How likely a wanderer is to take a turn, where an ordinary one has 1.
+mod odds {
+    pub const INTO_DEAD_END: f32 = 0.15;
+    /// From one dead end into another, where there is a way out.
+    pub const DEAD_END_AGAIN: f32 = 1e-3;
+    pub const JUST_TAKEN: f32 = 0.02;
+    pub const TOO_NARROW: f32 = 0.02;
+    pub const FROM_WRONG_LANE: f32 = 0.02;
+    /// A turn that the car cannot take in one go, or a dead end that it can hardly turn round in.
+    pub const AWKWARD: f32 = 1e-3;
+    pub const SHUNNED: f32 = 1e-5;
+    pub const NO_WAY_OUT: f32 = 1e-6;
+    pub const BACK: f32 = 1e-7;
+    /// A road that it has given up on.
+    pub const HOPELESS: f32 = 1e-12;
+}
 
 /// Where a car has to go.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,46 +60,46 @@ impl Errand {
     }
 }
 
-/// The linked road tile for a place: its own, else the nearest beside it, else the nearest on foot.
-pub(super) fn road_near(town: &Town, place: Vec2) -> Option<IVec2> {
-    let (tiles, nodes) = (&town.ground.tiles, &town.nodes);
-    let here = tiles.tile_at(place);
-    if nodes.is_linked(here) {
-        return Some(here);
-    }
-    let apart = |tile: &IVec2| tiles.centre(*tile).distance_squared(place);
-    let beside = TileMap::between(here - 1, here + 1)
-        .filter(|&tile| nodes.is_linked(tile) && tiles.in_sight(place, tiles.centre(tile)));
-    beside.min_by(|a, b| apart(a).total_cmp(&apart(b))).or_else(|| nodes.nearest_road(here))
+/// A road to keep out of for a while.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shunned {
+    pub road: RoadId,
+    pub until_step: u64,
+    /// Even turning round is better.
+    pub is_hopeless: bool,
 }
 
-/// Feeds nodes into a car's lane.
+/// Feeds lanes into a car's course.
 #[derive(Clone, Debug)]
 pub(super) struct Itinerary {
     pub errand: Errand,
+    /// Seconds that it stands at each place.
+    pub wait: f32,
     /// Places that the car itself has passed.
     pub reached: u32,
-    /// The lane ends at the node of the goal, or as near as roads go.
-    pub complete: bool,
-    /// Nodes of the route that are not in the lane yet.
-    ahead: VecDeque<IVec2>,
-    /// A link found blocked, and the seconds for which it is still avoided.
-    pub shunned: Option<(IVec2, IVec2, f32)>,
-    /// The tiles that a wanderer drew last, enough to notice that it is going round a building.
-    recent: [IVec2; 12],
+    pub shunned: [Option<Shunned>; 2],
+    /// The direction in which a wanderer would like to go, if it cares.
+    pub leaning: Vec2,
+    /// Roads that are chosen, but not in the course yet, and the spot on the last of them.
+    ahead: VecDeque<RoadId>,
+    spot: Option<Spot>,
+    /// The roads that a wanderer drew last, enough to notice that it is going round a building.
+    recent: [RoadId; 5],
     /// Used for nothing but turns, so that they are the same in every mode.
-    turns: Pcg32,
+    pub turns: Pcg32,
 }
 
 impl Itinerary {
     pub fn new(errand: Errand, turns: Pcg32) -> Self {
         Self {
             errand,
+            wait: 0.0,
             reached: 0,
-            complete: false,
+            shunned: [None; 2],
+            leaning: Vec2::ZERO,
             ahead: VecDeque::new(),
-            shunned: None,
-            recent: [IVec2::MIN; 12],
+            spot: None,
+            recent: [RoadId::end(); 5],
             turns,
         }
     }
@@ -86,131 +108,195 @@ impl Itinerary {
         self.errand.places.is_empty()
     }
 
-    /// Forgets all that comes after the first `keep` stops of the lane.
-    pub fn cut(&mut self, lane: &mut Lane, keep: usize) {
-        lane.stops.truncate(keep);
-        lane.stops.last_mut().into_iter().for_each(|stop| stop.turn = Turn::Straight);
+    /// The place that the car is bound for.
+    pub fn next_place(&self) -> Option<Vec2> {
+        self.errand.place(self.reached)
+    }
+
+    /// Whether the car parks at that place.
+    pub fn is_on_last_leg(&self) -> bool {
+        self.errand.goal(self.reached).is_some()
+    }
+
+    /// Forgets the roads that are not in the course.
+    pub fn forget(&mut self) {
         self.ahead.clear();
-        self.complete = false;
+        self.spot = None;
     }
 
-    /// Starts a lane through `tile` that suits where `me` is pointing.
-    pub fn start(&mut self, lane: &mut Lane, town: &Town, tile: IVec2, me: &Shape, whims: &mut Pcg32) {
-        self.cut(lane, 0);
-        let nodes = &town.nodes;
-        let fit = |step: IVec2| {
-            let penalties = [(step.x != 0 && step.y != 0, 0.45), (nodes.is_wrong_side(tile, step), 0.05)];
-            direction_of(step).dot(me.axis) - penalties.iter().filter(|rule| rule.0).map(|rule| rule.1).sum::<f32>()
-        };
-        let came = nodes
-            .steps(tile)
-            .map(|step| -step)
-            .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
-            .filter(|&step| fit(step) > 0.4);
-        if let Some(came) = came {
-            lane.push(tile - came, self.reached);
+    /// Takes back the roads after the first of `course`, so that a new course takes the same.
+    pub fn take_back(&mut self, course: &Course) {
+        match self.wanders() {
+            true => course.stages[1..].iter().rev().for_each(|stage| self.ahead.push_front(stage.lane.road)),
+            false => self.forget(),
         }
-        lane.push(tile, self.reached);
-        if self.wanders() {
-            let onward = nodes.steps(tile).filter(|&step| Some(-step) != came);
-            let scored = onward.map(|step| {
-                (fit(step) + whims.random_range(0.0..0.2) - f32::from(self.is_unwelcome(town, tile, step)) * 0.8, step)
+    }
+
+    /// Keeps out of `road` for so many `seconds`.
+    pub fn shun(&mut self, scene: &Scene<'_>, road: RoadId, seconds: f32, is_hopeless: bool) {
+        let shunned =
+            Some(Shunned { road, until_step: scene.clock.step + (seconds / scene.clock.dt) as u64, is_hopeless });
+        self.shunned = [shunned, self.shunned.into_iter().flatten().find(|known| known.road != road)];
+    }
+
+    pub fn shuns(&self, scene: &Scene<'_>, road: RoadId) -> Option<Shunned> {
+        self.shunned.into_iter().flatten().find(|it| it.road == road && it.until_step > scene.clock.step)
+    }
+
+    /// Adds lanes until the course reaches `metres` beyond the car and ends in one that is long
+    /// enough to wait in, or can go no further. Says whether it changed.
+    pub fn extend(&mut self, course: &mut Course, scene: &Scene<'_>, metres: f32) -> bool {
+        let count = course.stages.len();
+        while course.turning_round().is_none() && course.stages.len() < MOST_STAGES {
+            // Whether a car can wait in a lane is known only once the turn at its end is.
+            let is_far_enough = course.stages.iter().rev().nth(1).is_some_and(|stage| {
+                stage.span.end > course.along + metres
+                    && stage.span.end - stage.span.start > LONG_ENOUGH_TO_WAIT * scene.profile.length
             });
-            if let Some((_, step)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                lane.push(tile + step, 0);
-                // It is too late to turn at a node that is nearly under the car.
-                let is_late = (me.centre - town.ground.tiles.centre(tile)).dot(direction_of(step)) > 0.0;
-                if is_late && nodes.has_link(tile + step, step) {
-                    lane.push(tile + 2 * step, 0);
-                }
-            }
-        }
-    }
-
-    /// The shortest way that avoids turning back, the wrong side of wide roads, and a blocked link.
-    fn route(&self, town: &Town, from: IVec2, came: Option<IVec2>, to: IVec2) -> Option<Route> {
-        let toll = |a: IVec2, b: IVec2| {
-            let turns_back = a == from && Some(a - b) == came;
-            let tiles = [(self.shuns(a, b - a), 1000.0), (turns_back, 4.0), (town.nodes.is_wrong_side(a, b - a), 1.0)];
-            tiles.iter().filter(|toll| toll.0).map(|toll| toll.1 * town.ground.tiles.tile_size()).sum()
-        };
-        town.nodes.route_with(from, to, toll)
-    }
-
-    /// Whether a link was found blocked, or leads further into a dead end that has a way out.
-    pub fn is_unwelcome(&self, town: &Town, tile: IVec2, step: IVec2) -> bool {
-        self.shuns(tile, step) || town.nodes.leads_inwards(tile, step)
-    }
-
-    fn shuns(&self, tile: IVec2, step: IVec2) -> bool {
-        self.shunned.is_some_and(|(from, to, _)| (from, to) == (tile, tile + step))
-    }
-
-    /// Adds stops until there are `wanted`, or the lane ends. Says whether it changed.
-    pub fn extend(&mut self, lane: &mut Lane, town: &Town, profile: &Profile, wanted: usize) -> bool {
-        let mut changed = false;
-        while lane.stops.len() < wanted.min(MOST_STOPS) && !self.complete {
-            let last = lane.stops.len() - 1;
-            if lane.stops[last].turn == Turn::Back {
+            if is_far_enough || !self.add_lane(course, scene) {
                 break;
             }
-            let (tile, came) = (lane.stops[last].tile, (last > 0).then(|| lane.step_into(last)));
-            let next =
-                if self.wanders() { self.next_turn(town, profile, lane) } else { self.next_on_route(town, lane, came) };
-            match next {
-                Some(next) if Some(tile - next) != came => {
-                    self.ahead.pop_front();
-                    lane.push(next, lane.stops[last].places_reached);
-                }
-                _ if self.complete => {}
-                _ => lane.stops[last].turn = Turn::Back,
-            }
-            changed = true;
         }
-        changed
+        course.stages.len() != count
     }
 
-    fn next_turn(&mut self, town: &Town, profile: &Profile, lane: &Lane) -> Option<IVec2> {
-        let (nodes, tile) = (&town.nodes, lane.stops.last()?.tile);
-        let is_short = 1.5 * profile.size().length() < town.ground.tiles.tile_size();
-        let mut turns = self.turns.clone();
-        // A long car would rather turn round in a junction than at the end of a street, unless that
-        // has it going to and fro between two.
-        let takes_any = is_short || !nodes.is_junction(tile) || lane.stops.len() < 2 || self.recent.contains(&tile);
-        let fits = |step| takes_any || !nodes.is_last_stretch(tile, step);
-        let is_open = |step| fits(step) && !self.shuns(tile, step);
-        let repeats =
-            |step| !nodes.is_wide(tile) && self.recent.array_windows().any(|link| *link == [tile + step, tile]);
-        let step = nodes
-            .wander(lane, |step| is_open(step) && !repeats(step), &mut turns)
-            .or_else(|| nodes.wander(lane, is_open, &mut turns))
-            .or_else(|| nodes.wander(lane, fits, &mut turns));
-        self.turns = turns;
+    fn add_lane(&mut self, course: &mut Course, scene: &Scene<'_>) -> bool {
+        let from = course.last().lane;
+        if !self.wanders() {
+            self.plan_route(course, scene);
+        } else {
+            while self.ahead.len() < 2 {
+                // It is too late to change lanes in the one that it is in.
+                let lane = Some(from.number).filter(|_| self.ahead.is_empty() && course.stages.len() == 1);
+                let Some(road) = self.draw(scene, self.ahead.back().copied().unwrap_or(from.road), lane) else { break };
+                self.ahead.push_back(road);
+            }
+        }
+        let Some(road) = self.ahead.pop_front() else { return false };
+        let spot = self.spot.take_if(|_| self.ahead.is_empty());
+        let lane = self.pick_lane(scene, from, road, spot);
+        let [build, largest] = scene.builds();
+        course.push(scene.town, lane, scene.town.passage(from, lane, &build, &largest));
+        course.stages.last_mut().into_iter().for_each(|stage| stage.calls.extend(spot.map(|spot| spot.along)));
+        true
+    }
+
+    /// The lane of `road` to take after lane `from`: the one that the turn leads into, unless that is the wrong one for what comes next.
+    fn pick_lane(&mut self, scene: &Scene<'_>, from: LaneId, road: RoadId, spot: Option<Spot>) -> LaneId {
+        let (streets, count) = (&scene.town.streets, scene.town.streets.road(road).lanes.len());
+        let Some(turn) = streets.turn(from.road, road).filter(|_| count > 1) else { return LaneId { road, number: 0 } };
+        let usual = turn.leads_into(from.number, streets.road(from.road).lanes.len(), count);
+        let proper = match (spot, self.ahead.front().and_then(|&next| streets.turn(road, next))) {
+            (Some(spot), _) if spot.along < streets.road(road).length() => spot.lane.number..spot.lane.number + 1,
+            (_, Some(next)) => next.lanes.clone(),
+            _ => 0..count as u8,
+        };
+        let can_change = scene.is_careful && streets.road(road).length() > LONG_ENOUGH_TO_CHANGE * scene.profile.length;
+        let number = match usual.clamp(proper.start, proper.end - 1) {
+            _ if turn.is_back || turn.is_straight() && can_change => usual,
+            // Those who come from a side street spread over the lanes.
+            _ if streets.road(from.road).lanes.len() == 1 => self.turns.random_range(proper),
+            nearest => nearest,
+        };
+        LaneId { road, number }
+    }
+
+    /// A random road onward from `from`, for a car that has to stay in `lane` if one is given.
+    fn draw(&mut self, scene: &Scene<'_>, from: RoadId, lane: Option<u8>) -> Option<RoadId> {
+        let options: Vec<_> =
+            scene.town.streets.turns(from).map(|(to, turn)| (to, self.odds(scene, from, to, turn, lane))).collect();
+        let drawn = options.choose_weighted(&mut self.turns, |option| f64::from(option.1)).ok().or(options.first())?.0;
         self.recent.rotate_right(1);
-        self.recent[0] = tile;
-        step.map(|step| tile + step)
+        self.recent[0] = drawn;
+        Some(drawn)
     }
 
-    /// The next node of the route, planning the way to the next place if need be.
-    fn next_on_route(&mut self, town: &Town, lane: &mut Lane, came: Option<IVec2>) -> Option<IVec2> {
-        let stop = lane.stops.last_mut()?;
-        let from = stop.tile;
-        // Places that are here already, or that no road leads to, are ticked off.
-        for _ in 0..=self.errand.places.len() {
-            if let Some(&next) = self.ahead.front() {
-                return Some(next);
-            }
-            let to = self.errand.place(stop.places_reached).and_then(|place| road_near(town, place));
-            let route = to.and_then(|to| self.route(town, from, came, to));
-            self.ahead.extend(route.iter().flat_map(|route| &route.tiles[1..]));
-            if self.ahead.is_empty() {
-                if self.errand.goal(stop.places_reached).is_some() {
-                    break;
-                }
-                stop.places_reached += 1;
-            }
-        }
-        self.complete = true;
-        None
+    fn odds(&self, scene: &Scene<'_>, from: RoadId, to: RoadId, turn: &Turn, lane: Option<u8>) -> f32 {
+        /// How strongly a leaning counts: a road that goes its way is e to twice this as likely as the opposite.
+        const KEENNESS: f32 = 4.0;
+        let (streets, profile, shunned) = (&scene.town.streets, scene.profile, self.shuns(scene, to));
+        let road = streets.road(to);
+        let comes_out = streets.road(from).back.is_some_and(|back| streets.road(back).is_dead_end);
+        let factors = [
+            (turn.is_back, odds::BACK),
+            (!road.is_on_circuit, odds::NO_WAY_OUT),
+            (road.is_dead_end && !turn.is_back, if comes_out { odds::DEAD_END_AGAIN } else { odds::INTO_DEAD_END }),
+            (self.recent[..4].contains(&to), odds::JUST_TAKEN),
+            (road.is_too_narrow(2.0 * profile.width), odds::TOO_NARROW),
+            (lane.is_some_and(|lane| !turn.lanes.contains(&lane)), odds::FROM_WRONG_LANE),
+            (!turn.is_back && is_awkward(scene, from, to, turn), odds::AWKWARD),
+            (shunned.is_some(), if shunned.is_some_and(|it| it.is_hopeless) { odds::HOPELESS } else { odds::SHUNNED }),
+        ];
+        let leaning = match self.leaning {
+            Vec2::ZERO => 1.0,
+            leaning => (KEENNESS * leaning.dot(road.lanes[0].at(0.0).direction)).exp(),
+        };
+        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f32>() * leaning
     }
+
+    /// The spots for the place after `passed` others, each with the metres that it is worse than the best.
+    fn goals(&self, scene: &Scene<'_>, passed: u32) -> Vec<(Spot, f32)> {
+        let spots = self.errand.place(passed).map_or(Vec::new(), |place| scene.town.spots(place));
+        let wrong_side = match self.errand.goal(passed) {
+            _ if self.wait > 0.0 => WRONG_SIDE_AT_A_STOP,
+            Some(_) => WRONG_SIDE,
+            None => 0.0,
+        };
+        let nearest = spots.iter().map(|spot| spot.apart).fold(f32::MAX, f32::min);
+        let is_across =
+            |spot: &Spot| spot.apart > nearest + 1.0 && spot.along < scene.town.streets.lane(spot.lane).length();
+        spots.iter().map(|spot| (*spot, f32::from(is_across(spot)) * wrong_side)).collect()
+    }
+
+    /// The metres, the further roads and the spot with which a car `along` metres into `road` gets
+    /// to the place after `passed` others.
+    pub fn route(&self, scene: &Scene<'_>, road: RoadId, along: f32, passed: u32) -> Option<(f32, Vec<RoadId>, Spot)> {
+        let (streets, goals) = (&scene.town.streets, self.goals(scene, passed));
+        let is_blocked = self.shuns(scene, road).is_some_and(|shunned| shunned.is_hopeless);
+        let straight_on =
+            goals.iter().find(|(spot, worse)| spot.lane.road == road && spot.along >= along && *worse <= WRONG_SIDE);
+        if let Some(&(spot, worse)) = straight_on {
+            return Some((spot.along - along + worse + f32::from(is_blocked) * SHUNNED, Vec::new(), spot));
+        }
+        let toll = |_, to: RoadId| {
+            let is_narrow = streets.road(to).is_too_narrow(2.0 * scene.profile.width);
+            f32::from(self.shuns(scene, to).is_some()) * SHUNNED + f32::from(is_narrow) * NARROW
+        };
+        let (metres, roads) = scene.town.roads_to(road, Some(&goals).filter(|goals| !goals.is_empty())?, toll)?;
+        let spot = goals.iter().find(|goal| Some(&goal.0.lane.road) == roads.last())?.0;
+        Some((streets.road(road).length() - along + metres + f32::from(is_blocked) * SHUNNED, roads, spot))
+    }
+
+    /// Finds the roads to the next place that the course does not reach yet. Places on its last lane,
+    /// and those that no road leads to, become calls on that lane.
+    fn plan_route(&mut self, course: &mut Course, scene: &Scene<'_>) {
+        let mut passed = self.reached + course.stages.iter().map(|stage| stage.calls.len() as u32).sum::<u32>();
+        let (along, Some(stage)) = (course.along, course.stages.last_mut()) else { return };
+        while self.ahead.is_empty()
+            && self.errand.place(passed).is_some()
+            && stage.calls.len() <= self.errand.places.len()
+        {
+            let from =
+                stage.calls.last().copied().unwrap_or(along - stage.span.start).min(stage.span.end - stage.span.start);
+            match self.route(scene, stage.lane.road, from, passed) {
+                Some((_, roads, spot)) if !roads.is_empty() => (self.ahead, self.spot) = (roads.into(), Some(spot)),
+                found => stage.calls.push(found.map_or(from, |found| found.2.along)),
+            }
+            passed += 1;
+        }
+    }
+}
+
+/// Whether a car cannot take a turn in one go, or can hardly turn round at the end of the road beyond it.
+fn is_awkward(scene: &Scene<'_>, from: RoadId, to: RoadId, turn: &Turn) -> bool {
+    /// Diagonals of itself across which a car turns round in three or four moves.
+    const ROOMY: f32 = 1.5;
+    let (streets, build) = (&scene.town.streets, scene.profile.build());
+    let road = streets.road(to);
+    let width = road.lane_width * road.lanes.len() as f32 * 2.0;
+    let is_cramped = road.is_dead_end && width < ROOMY * build.size.length();
+    let lane = |road, number| LaneId { road, number };
+    let into = turn.leads_into(turn.lanes.start, streets.road(from).lanes.len(), road.lanes.len());
+    is_cramped
+        || width < ROOMY * build.sweep() && !scene.town.fits(lane(from, turn.lanes.start), lane(to, into), &build)
 }

@@ -1,36 +1,57 @@
-//! From a profile and what a car sees, to an intent.
+//! From a profile and what a car sees, to the velocity that it wants.
 //!
-//! A [`Driver`] thinks ten times a second, and at every step while it sees the player. In between
-//! it only steers along what it has planned. It knows the world through [`Surroundings`] and never
-//! moves anything: the same intent is carried out by forces or kinematically.
+//! **What a car does** is the list in [`behaviours`]: it seeks a point ahead, wanders a little to
+//! either side, and then each rule (arrive, avoid, keep distance, mind people, give way, obey lights)
+//! may ask it to go slower. The slowest decides, and [`Chassis::effort`](crate::motion::Chassis::effort)
+//! turns the result into a clamped force.
+//!
+//! | module | its job |
+//! |---|---|
+//! | [`behaviours`] | the list: aims that call `seek` and `wander`, and rules that call `arrive` or brake |
+//! | `tasks` | where the point ahead comes from: a lane, open ground, a manoeuvre, or nowhere |
+//! | `course`, `itinerary` | the lanes and turns ahead, and how they are chosen |
+//! | `tickets` | who goes first |
+//! | `recovery` | noticing that the car is stuck, and the remedies |
+//! | [`Driver`], [`Fleet`] | one car's thought, and the step of all of them |
+//!
+//! A driver thinks ten times a second, and at every step while it sees the player. In between it
+//! only steers. It knows the world through [`Surroundings`] and never moves anything: the same
+//! [`Intent`] is carried out by forces or kinematically.
 
-mod arcs;
-mod cruise;
+pub mod behaviours;
+mod course;
 mod driver;
-mod hunting;
+#[cfg(test)]
+mod fixture;
+mod fleet;
 mod intent;
 mod itinerary;
-mod manoeuvre;
+mod mind;
 mod pace;
-mod passing;
 mod plan;
 mod profile;
+mod quarry;
 mod recovery;
-mod right_of_way;
-mod roaming;
 mod scene;
 mod senses;
 mod signal;
+mod snapshot;
+mod swerve;
+mod tasks;
+mod tickets;
 mod way;
 
 pub use driver::Driver;
-pub use intent::{Intent, State};
+pub use fleet::{Fleet, Host, News};
+pub use intent::{Behaviour, Decision, Intent, State};
 pub use itinerary::Errand;
+pub use mind::Tally;
 pub use plan::Plan;
 pub use profile::{Look, Profile};
 pub use scene::Scratch;
 pub use senses::{Clock, Seen, Sort, Surroundings, sees};
 pub use signal::Signal;
+pub use snapshot::Snapshot;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;

@@ -2,15 +2,19 @@
 
 use glam::Vec2;
 
-use super::driver::THINK_EVERY;
 use crate::{
     keys::{Colour, choice_field, settings},
-    roads::Cornering,
+    roads::Build,
     steering::Engine,
+    urges::Urge,
 };
 
 /// The share of its force that a driver plans with. The rest is for surprises.
 const PLANNED_SHARE: f32 = 0.6;
+/// The share with which it brakes when it has to, and with which one that never brakes takes corners.
+const UTMOST_SHARE: f32 = 0.85;
+/// Seconds between a driver's thoughts, while the player is not in sight.
+pub(super) const THINK_EVERY: f32 = 0.1;
 
 /// How a car is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
@@ -28,6 +32,8 @@ pub enum Look {
     Van,
     /// Long, with a flat roof.
     Bus,
+    /// A saloon with a light bar, which flashes in a chase.
+    Police,
 }
 choice_field!(Look);
 
@@ -50,7 +56,7 @@ settings! {
         width: f32 = 1.8, "m", 0.2..=100.0;
         /// The tightest circle that its centre can drive.
         turning_radius: f32 = 4.0, "m", 0.5..=100.0;
-        /// How near a node counts as there: it turns in this early, and may park this far off.
+        /// How near a node counts as there: it turns in this early, and parks this far off if it can get no nearer.
         acceptance_radius: f32 = 6.0, "m", 0.1..=100.0;
         /// How far before a corner or its goal it starts to slow.
         arrival_radius: f32 = 12.0, "m", 0.0..=1000.0;
@@ -68,6 +74,14 @@ settings! {
         hunts_player: bool = false;
         /// Whether it keeps its distance, takes turns at junctions and passes only when that is safe.
         gives_way: bool = true;
+        /// Whether it drives in lanes. If not, it seeks one tile centre after another.
+        keeps_lane: bool = true;
+        /// Whether it stops at red, and at amber when it can.
+        obeys_lights: bool = true;
+        /// Whether it passes slower cars: by another lane, or by the oncoming one when that is clear.
+        overtakes: bool = true;
+        /// More behaviours, such as `[{ do = "pursue", whom = "thief" }]`.
+        behaviours: Vec<Urge> = Vec::new();
         /// How far it weaves to each side of its lane.
         sway: f32 = 0.16, "m", 0.0..=10.0;
         /// How far ahead, in time, it starts to steer round things.
@@ -76,7 +90,7 @@ settings! {
         following_gap: f32 = 0.4, "s", 0.0..=10.0;
         /// The gap that it leaves in a standing queue.
         standing_gap: f32 = 1.8, "m", 0.5..=20.0;
-        /// How long it waits at a blocked road before it tries another way.
+        /// How long it waits at a blocked road before it goes round or tries another way.
         patience: f32 = 6.0, "s", 1.0..=600.0;
         /// How far ahead of a moving player a hunter aims.
         hunt_lead: f32 = 0.8, "s", 0.0..=5.0;
@@ -110,6 +124,7 @@ impl Profile {
             slows_for_corners: false,
             brakes_for_player: false,
             gives_way: false,
+            obeys_lights: false,
             sway: 0.95,
             look_ahead: 1.5,
             patience: 2.0,
@@ -188,7 +203,9 @@ impl Profile {
     /// Seconds of travel that it allows for easing into a stop without overshooting.
     #[inline]
     pub fn easing_time(&self) -> f32 {
-        3.0 * self.response_time
+        /// However quick its response, a pedal takes time to press.
+        const LEAST: f32 = 0.6;
+        (3.0 * self.response_time).max(LEAST)
     }
 
     /// Metres in which it plans to stop from `speed`.
@@ -202,10 +219,21 @@ impl Profile {
         self.stopping_distance(self.max_speed) + self.length / 2.0
     }
 
-    /// Metres before a junction at which it asks for its turn, when going at `speed`.
+    /// Metres in which it can stop from `speed` if it has to.
+    #[inline]
+    pub fn emergency_distance(&self, speed: f32) -> f32 {
+        speed * (self.response_time + speed * self.mass / (2.0 * UTMOST_SHARE * self.max_force))
+    }
+
+    /// Metres before its line at which it asks for its turn, when going at `speed`. That is just
+    /// before it would have to ease off for the line.
     #[inline]
     pub fn asking_distance(&self, speed: f32) -> f32 {
-        self.stopping_distance(speed + 0.5) + 3.0 * THINK_EVERY * speed + 2.0
+        /// The m/s that it may be about to gain, and the thoughts that asking can take.
+        const GAIN: f32 = 3.0;
+        const THOUGHTS: f32 = 2.0;
+        let speed = (speed + GAIN).min(self.max_speed.max(speed));
+        self.stopping_distance(speed) + THOUGHTS * THINK_EVERY * speed + self.standing_gap / 2.0
     }
 
     /// Metres from a junction at which its centre can be when it asks; 0 if it never does.
@@ -216,18 +244,37 @@ impl Profile {
     /// The tightest arc, in metres, that it can hold at the speed at which it corners.
     #[inline]
     pub fn corner_radius(&self) -> f32 {
+        /// A little short of full lock, so that it can still correct its line.
+        const SPARE_LOCK: f32 = 1.08;
         let speed = if self.slows_for_corners { self.arrival_speed.min(self.max_speed) } else { self.max_speed };
-        (speed * speed * self.mass / (0.85 * self.max_force)).max(1.08 * self.turning_radius)
+        (speed * speed * self.mass / (UTMOST_SHARE * self.max_force)).max(SPARE_LOCK * self.turning_radius)
     }
 
-    /// What a lane needs to know to fit this car.
-    pub fn cornering(&self) -> Cornering {
-        let outer_corner = Vec2::new(self.length / 2.0, self.turning_radius + self.width / 2.0);
-        Cornering {
-            least_radius: self.corner_radius(),
-            turn_in: self.acceptance_radius,
-            half_width: self.width / 2.0,
-            turning_room: outer_corner.length() + 0.7,
-        }
+    /// The speed in m/s at which one that never brakes can just hold an arc of `radius` metres.
+    pub fn speed_for(&self, radius: f32) -> f32 {
+        (radius * UTMOST_SHARE * self.max_force / self.mass).sqrt()
+    }
+
+    /// Metres of road in which it takes up a new direction, at `speed`.
+    #[inline]
+    pub fn steering_reach(&self, speed: f32, dt: f32) -> f32 {
+        /// In turning radii. Any less, and a slow car would saw at the wheel.
+        const LEAST: f32 = 0.2;
+        (self.response_time.max(dt) * speed.abs()).max(LEAST * self.turning_radius)
+    }
+
+    /// The curvature in 1/m with which a car that faces along `axis` turns towards `direction`, in a
+    /// lane that has `bend`. It is the sideways part of seek, within the turning radius.
+    #[inline]
+    pub fn lock_towards(&self, axis: Vec2, direction: Vec2, bend: f32, reach: f32) -> f32 {
+        // A target behind it takes full lock: a car gets there by turning, not by stopping.
+        let left = if axis.dot(direction) < 0.0 { axis.perp_dot(direction).signum() } else { axis.perp_dot(direction) };
+        (bend + left / reach).clamp(-1.0 / self.turning_radius, 1.0 / self.turning_radius)
+    }
+
+    /// What a turn needs to know to fit this car.
+    #[inline]
+    pub fn build(&self) -> Build {
+        Build { size: self.size(), radius: self.corner_radius(), turn_in: self.acceptance_radius }
     }
 }

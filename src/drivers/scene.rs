@@ -2,8 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Clock, Profile, Seen, Sort, Surroundings, sees, way::Way};
-use crate::roads::Town;
+use super::{Clock, Profile, Seen, Signal, Sort, Surroundings, sees, way::Way};
+use crate::roads::{Build, Light, Pose, RoadId, Town};
+
+/// Metres that a careful driver keeps from whatever it drives past.
+pub(super) const SIDE_MARGIN: f32 = 0.3;
 
 /// Working memory that any number of drivers can share, one after the other.
 #[derive(Clone, Debug, Default)]
@@ -23,11 +26,15 @@ pub(super) struct Scene<'a> {
     pub elapsed: f32,
     /// Forwards, in m/s; never negative.
     pub speed: f32,
+    /// Whether it queues and takes turns: by its profile, or for a while to get out of trouble.
+    pub is_careful: bool,
+    /// What it has noticed.
     pub near: &'a mut Vec<Seen>,
+    /// Where it is about to drive.
     pub way: &'a mut Way,
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
     /// Fills `near` with the bodies and obstacles in a box. People count only if the driver brakes
     /// for them and sees them.
     pub fn look(&mut self, centre: Vec2, extent: Vec2) {
@@ -41,16 +48,82 @@ impl Scene<'_> {
         self.town.ground.obstacles_near(centre, extent, |shape| self.near.push(Seen::fixed(shape)));
     }
 
+    /// The same for all within `margin` metres of its way.
+    pub fn look_along_way(&mut self, margin: f32) {
+        let (centre, extent) = self.way.bounds(margin);
+        self.look(centre, extent);
+    }
+
     /// The same for all within `range` of the car's outline, walls included.
     pub fn look_around(&mut self, range: f32) {
         let (centre, extent) = (self.me.shape.centre, Vec2::splat(range + self.me.shape.radius()));
         self.look(centre, extent);
-        self.town.ground.tiles.walls_near(centre, extent, |wall| self.near.push(Seen::fixed(wall)));
+        self.near.extend(self.town.ground.tiles.walls_within(centre, extent).into_iter().map(Seen::fixed));
+    }
+
+    /// How far the car gets on its way before it is within `margin` of a building, in metres.
+    pub fn wall_on_way(&self, margin: f32) -> Option<f32> {
+        let (centre, extent) = self.way.bounds(margin);
+        let walls = self.town.ground.tiles.walls_within(centre, extent);
+        walls
+            .iter()
+            .filter_map(|wall| self.way.hit(&self.me.shape, margin, wall))
+            .map(|hit| hit.metres)
+            .reduce(f32::min)
+    }
+
+    /// What the driver of `other` shows, if it has one.
+    #[inline]
+    pub fn signal_of(&self, other: &Seen) -> Option<&'a Signal> {
+        self.world.signal(other.blame()?)
+    }
+
+    /// What the lights show at the end of `road`, and the seconds until they turn red, if there are any.
+    #[inline]
+    pub fn light_at(&self, road: RoadId) -> Option<(Light, f32)> {
+        self.world.lights()?.shown(&self.town.streets, road, self.clock.time())
+    }
+
+    /// The car's place and direction.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose { place: self.me.shape.centre, direction: self.me.shape.axis, bend: 0.0 }
     }
 
     /// Radians from straight ahead to `place`, positive to the left.
     pub fn bearing(&self, place: Vec2) -> f32 {
-        let (offset, axis) = (place - self.me.shape.centre, self.me.shape.axis);
-        axis.perp_dot(offset).atan2(axis.dot(offset))
+        self.pose().sees(place).to_angle()
+    }
+
+    /// Metres of road in which it takes up a new direction.
+    #[inline]
+    pub fn steering_reach(&self) -> f32 {
+        self.profile.steering_reach(self.speed, self.clock.dt)
+    }
+
+    /// Metres ahead within which something can make it brake.
+    #[inline]
+    pub fn braking_range(&self) -> f32 {
+        /// The m/s that it may gain before it looks again, and metres to spare.
+        const GAIN: f32 = 1.0;
+        const SPARE: f32 = 4.0;
+        let profile = self.profile;
+        profile.stopping_distance(self.speed + GAIN) + profile.following_gap * self.speed + profile.standing_gap + SPARE
+    }
+
+    /// Metres ahead within which it plans to steer round things.
+    #[inline]
+    pub fn avoiding_range(&self) -> f32 {
+        /// Turning radii that a careful driver needs to pull out in, once it has stopped.
+        const PULLING_OUT: f32 = 2.0;
+        let profile = self.profile;
+        let pulling_out = if self.is_careful { PULLING_OUT * profile.turning_radius } else { 0.0 };
+        profile.look_ahead * self.speed.max(profile.max_speed / 2.0) + pulling_out
+    }
+
+    /// The build of this car, and of the one for which it leaves room.
+    pub fn builds(&self) -> [Build; 2] {
+        let own = self.profile.build();
+        [own, self.world.largest().unwrap_or(own)]
     }
 }

@@ -3,7 +3,10 @@
 use glam::Vec2;
 
 use super::{Profile, Signal};
-use crate::{roads::Town, steering::Shape};
+use crate::{
+    roads::{Bounds, Build, Lights, RoadId, Town},
+    steering::Shape,
+};
 
 /// What sort of thing a driver has noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +45,26 @@ impl Seen {
     pub fn forward_speed(&self) -> f32 {
         self.velocity.dot(self.shape.axis)
     }
+
+    /// Whether it is slower than a stroll.
+    #[inline]
+    pub fn is_standing(&self) -> bool {
+        const STROLL: f32 = 0.6;
+        self.velocity.length_squared() < STROLL * STROLL
+    }
+
+    /// Its id, unless it is a wall or an obstacle.
+    #[inline]
+    pub fn blame(&self) -> Option<u32> {
+        (self.sort != Sort::Fixed).then_some(self.id)
+    }
 }
 
 /// The world as it was at the end of the last step, in metres.
+///
+/// A [`Fleet`](super::Fleet) is one, made from a snapshot. To drive cars without it, the first four methods are enough.
 pub trait Surroundings: Sync {
-    /// The tiles, obstacles and node map.
+    /// The tiles, obstacles and streets.
     fn town(&self) -> &Town;
     /// Adds to `found` every body, other than the town's own walls and obstacles, that may be in
     /// the box that reaches `extent` from `centre`.
@@ -67,6 +85,42 @@ pub trait Surroundings: Sync {
     fn in_sight(&self, from: Vec2, to: Vec2) -> bool {
         self.town().ground.tiles.in_sight(from, to)
     }
+    /// Whether there may be a player or a walker to look out for.
+    fn has_people(&self) -> bool {
+        true
+    }
+    /// The traffic lights.
+    fn lights(&self) -> Option<&Lights> {
+        None
+    }
+    /// The car that needs the most room to turn, for which the others leave room at junctions.
+    fn largest(&self) -> Option<Build> {
+        None
+    }
+    /// What a body is called in a level's `behaviours`: the name of its profile or crowd.
+    fn name_of(&self, _id: u32) -> &str {
+        ""
+    }
+    /// Calls `visit` with each car that is on `road`, or has been let in to it.
+    fn cars_on(&self, road: RoadId, visit: &mut dyn FnMut(u32, &Signal)) {
+        let mut bounds = Bounds::EMPTY;
+        let streets = &self.town().streets;
+        streets.road(road).lanes[0]
+            .poses(self.asking_distance().max(1.0))
+            .for_each(|(_, pose)| bounds.cover(pose.place, 0.0));
+        let bounds = bounds.with(streets.junction(streets.road(road).from).bounds);
+        self.claimants_near(bounds.centre(), bounds.extent(), &mut |id, signal| {
+            if signal.road() == Some(road) {
+                visit(id, signal);
+            }
+        });
+    }
+    /// Calls `visit` with each car that may have claimed road in the box that reaches `extent` from `centre`.
+    fn claimants_near(&self, centre: Vec2, extent: Vec2, visit: &mut dyn FnMut(u32, &Signal)) {
+        let mut near = Vec::new();
+        self.bodies_near(centre, extent + 2.0 * self.asking_distance(), &mut near);
+        near.iter().filter_map(|car| Some((car.id, self.signal(car.id)?))).for_each(|(id, signal)| visit(id, signal));
+    }
 }
 
 /// The fixed step.
@@ -76,6 +130,20 @@ pub struct Clock {
     pub step: u64,
     /// Seconds in one step.
     pub dt: f32,
+}
+
+impl Clock {
+    /// Seconds so far.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.step as f64 * f64::from(self.dt)
+    }
+
+    /// Seconds since `step`.
+    #[inline]
+    pub fn since(&self, step: u64) -> f32 {
+        self.step.saturating_sub(step) as f32 * self.dt
+    }
 }
 
 /// Whether a driver at `me` sees `place`: in range, in its cone, and with no building between.

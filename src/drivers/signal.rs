@@ -1,99 +1,126 @@
-//! What drivers show each other: the stretch of road that each is about to use.
+//! What drivers show each other, as real ones do by indicators and eye contact.
+
+use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::State;
+use super::{State, way::Leg};
+use crate::{
+    roads::{Bounds, LaneId, RoadId},
+    steering::Shape,
+};
 
-const DISCS: usize = 12;
+/// A place in the order of going: the step at which it was taken, and the car's id to break ties.
+pub(super) type Ticket = (u64, u32);
 
-/// Road covered by a row of discs.
+/// Ground that a car is about to drive over. Those with later tickets keep off what it has not yet passed.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Claim {
+    pub ticket: Ticket,
+    pub legs: Arc<[Leg]>,
+    /// Round all of them.
+    pub bounds: Bounds,
+    /// How far the car has come, in the measure of the legs.
+    pub progress: f32,
+    /// It leaves the car's own lane, so those who are only driving along must mind it too.
+    pub is_off_lane: bool,
+}
+
+impl Claim {
+    /// Claims `legs`, which are measured from where the car is.
+    pub fn new(ticket: Ticket, legs: impl IntoIterator<Item = Leg>, is_off_lane: bool) -> Self {
+        let (legs, mut bounds): (Arc<[Leg]>, _) = (legs.into_iter().collect(), Bounds::EMPTY);
+        for swept in legs.iter().map(|leg| leg.swept_from(f32::MIN)) {
+            bounds = bounds.with(Bounds { low: swept.centre - swept.extent(), high: swept.centre + swept.extent() });
+        }
+        Self { ticket, legs, bounds, progress: 0.0, is_off_lane }
+    }
+
+    /// Makes `own` the same as `other`, without counting references if it is that claim already.
+    #[inline]
+    pub fn copy(own: &mut Option<Claim>, other: Option<&Claim>) {
+        match (own, other) {
+            (Some(own), Some(other)) if Arc::ptr_eq(&own.legs, &other.legs) => own.progress = other.progress,
+            (own, other) => *own = other.cloned(),
+        }
+    }
+
+    /// The ground that is still to be driven over, nearest to the car first.
+    #[inline]
+    pub fn ground(&self) -> impl Iterator<Item = Shape> + Clone {
+        self.legs.iter().filter(|leg| leg.span[1] > self.progress).map(|leg| leg.swept_from(self.progress))
+    }
+}
+
+/// A car's place in the queue of the lane in which it may next have to wait.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stretch {
-    centres: [Vec2; DISCS],
-    pub radius: f32,
-    /// It leaves its own lane, so traffic that is not at a junction must mind it too.
-    pub off_lane: bool,
-    /// It ends in turning round, so not even a follower may share it.
-    pub exclusive: bool,
+pub(super) struct Berth {
+    pub lane: LaneId,
+    /// Where its centre is, in metres along the lane. Negative while it is still on its way in.
+    pub along: f32,
+    /// Where its centre stops, unless it is let go further.
+    pub stop: f32,
+    /// In metres.
+    pub length: f32,
+    /// The metres that it leaves to the car in front.
+    pub gap: f32,
+    /// The ticket that lets it in, until it is in.
+    pub ticket: Option<Ticket>,
 }
 
-impl Stretch {
-    /// The road within `half_width` of the line that `place` gives for shares from 0 to 1.
-    #[inline]
-    pub fn along(mut place: impl FnMut(f32) -> Vec2, half_width: f32, off_lane: bool, exclusive: bool) -> Self {
-        let centres: [_; DISCS] = std::array::from_fn(|disc| place(disc as f32 / (DISCS - 1) as f32));
-        // Wide enough that nothing slips between two discs.
-        let radius = (half_width * half_width + centres[0].distance_squared(centres[1]) / 8.0).sqrt();
-        Self { centres, radius, off_lane, exclusive }
-    }
-
-    /// The centre and extent of the box round its discs.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
-        let (low, high) =
-            self.centres.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &disc| (low.min(disc), high.max(disc)));
-        (low.midpoint(high), (high - low) / 2.0 + self.radius)
-    }
-
-    /// The direction of travel at the first disc that a circle touches, if it touches any.
-    #[inline]
-    pub fn met_by(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
-        self.first_touched(centre, radius).map(|disc| self.direction(disc))
-    }
-
-    #[inline]
-    fn first_touched(&self, centre: Vec2, radius: f32) -> Option<usize> {
-        let reach = (self.radius + radius).powi(2);
-        self.centres.iter().position(|disc| disc.distance_squared(centre) < reach)
-    }
-
-    fn direction(&self, disc: usize) -> Vec2 {
-        let from = disc.min(DISCS - 2);
-        (self.centres[from + 1] - self.centres[from]).normalize_or_zero()
-    }
-
-    /// Whether a car going along `direction` where this goes along `mine` is simply in line with it.
-    #[inline]
-    pub fn is_shared(&self, mine: Vec2, direction: Vec2) -> bool {
-        !self.exclusive && mine.dot(direction) > 0.93
-    }
-
-    /// Whether two cars could collide on these stretches, other than by one following the other.
-    pub fn conflicts_with(&self, other: &Stretch) -> bool {
-        let meeting = (0..DISCS).find_map(|disc| Some((disc, other.first_touched(self.centres[disc], self.radius)?)));
-        meeting.is_some_and(|(mine, theirs)| {
-            // In line, one of them starts on the other. Stretches that meet further on are merging.
-            let is_in_line = mine.min(theirs) == 0 && other.is_shared(other.direction(theirs), self.direction(mine));
-            self.exclusive || !is_in_line
-        })
+impl Berth {
+    /// Whether it comes before `other` in their lane.
+    pub fn is_ahead_of(&self, other: &Berth) -> bool {
+        match (self.ticket, other.ticket) {
+            (Some(mine), Some(theirs)) if self.along.min(other.along) < 0.0 => mine < theirs,
+            _ => self.along > other.along,
+        }
     }
 }
 
-/// A wish for a stretch. The lowest ticket among those that are ready goes first.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Request {
-    pub stretch: Stretch,
-    /// The step at which it first asked, and its id to break ties.
-    pub ticket: (u64, u32),
-    /// It has room to get all the way through.
-    pub ready: bool,
-    /// It has waited so long that oncoming traffic should stop for it.
-    pub overdue: bool,
-}
-
-/// What other drivers can tell about a driver, like indicators and eye contact.
+/// What other drivers can tell about a driver.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Signal {
     /// What it is doing.
     pub state: State,
     /// The body that it is waiting for.
     pub waits_for: Option<u32>,
-    pub(super) gives_way: bool,
-    /// It is in trouble rather than in a queue, so it is worth going round.
-    pub(super) stranded: bool,
+    /// It queues and takes turns.
+    pub(super) is_careful: bool,
+    /// It is parked, at a stop or in trouble, rather than in a queue, so it is worth going round.
+    pub(super) stays: bool,
     /// It has got nowhere for so long that others had better take another street.
-    pub(super) jammed: bool,
-    /// Metres that it can still go before it has to stop.
-    pub(super) room: f32,
-    pub(super) held: Option<Stretch>,
-    pub(super) request: Option<Request>,
+    pub(super) is_jammed: bool,
+    /// Its top speed in m/s, while nothing holds it back.
+    pub(super) cruising_speed: Option<f32>,
+    /// Seconds for which it has stood.
+    pub(super) still_for: f32,
+    /// In m/s.
+    pub(super) velocity: Vec2,
+    pub(super) berth: Option<Berth>,
+    /// The lane in which it lacks room, and the step since which it has.
+    pub(super) wants: Option<(LaneId, u64)>,
+    /// The nearer one first.
+    pub(super) claims: [Option<Claim>; 2],
+}
+
+impl Signal {
+    /// The road that it is on, or has been let in to.
+    #[inline]
+    pub fn road(&self) -> Option<RoadId> {
+        self.berth.map(|berth| berth.lane.road)
+    }
+
+    #[inline]
+    pub(super) fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.claims.iter().flatten()
+    }
+
+    /// Becomes `other`. Claims last many thoughts, so those that it has already are only brought up to date.
+    #[inline]
+    pub(super) fn copy(&mut self, other: &Signal) {
+        let mut claims = std::mem::take(&mut self.claims);
+        claims.iter_mut().zip(&other.claims).for_each(|(own, other)| Claim::copy(own, other.as_ref()));
+        *self = Self { claims, ..*other };
+    }
 }

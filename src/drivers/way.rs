@@ -1,127 +1,192 @@
-//! The line that a car will really take: its lane, bent round whatever it is passing.
+//! The ground that a car is about to drive over, as straight legs along which its outline can be swept.
 
 use glam::Vec2;
 
-use crate::{roads::Lane, steering::Shape};
+use crate::{
+    roads::{Bounds, Pose},
+    steering::Shape,
+};
 
-/// A sideways swerve. Distances are metres along the lane, and offsets metres to its left.
+/// Metres by which the corners of a car on a leg may be off where they are on the real arc.
+const SLACK: f32 = 0.2;
+/// The shortest leg in metres, and the most legs in a way.
+const SHORTEST_LEG: f32 = 0.4;
+const MOST_LEGS: usize = 256;
+
+/// A straight part of a way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Detour {
-    /// Where it starts to pull out, is fully out, starts to pull in, and is back.
-    pub marks: [f32; 4],
-    pub start_offset: f32,
-    pub offset: f32,
+pub(super) struct Leg {
+    /// The car at its start.
+    pub outline: Shape,
+    /// In metres.
+    pub length: f32,
+    /// How far the car has come at its start and at its end, in metres.
+    pub span: [f32; 2],
 }
 
-impl Detour {
+impl Leg {
+    /// All that the car covers on it, from when it has come `metres`.
     #[inline]
-    fn offset_at(&self, along: f32) -> f32 {
-        let ease = |from: f32, to: f32| {
-            let share = ((along - from) / (to - from).max(0.01)).clamp(0.0, 1.0);
-            share * share * (3.0 - 2.0 * share)
-        };
-        let [start, out, back, end] = self.marks;
-        (self.start_offset + (self.offset - self.start_offset) * ease(start, out)) * (1.0 - ease(back, end))
+    pub fn swept_from(&self, metres: f32) -> Shape {
+        let gone = ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length;
+        let Shape { centre, axis, half, .. } = self.outline;
+        let half = half + Vec2::X * (self.length - gone) / 2.0;
+        Shape { centre: centre + axis * (self.length + gone) / 2.0, half, ..self.outline }
     }
-}
-
-/// A lane and the detour on it.
-#[derive(Clone, Copy)]
-pub(super) struct Course<'a> {
-    pub lane: &'a Lane,
-    pub detour: Option<Detour>,
-}
-
-impl Course<'_> {
-    #[inline]
-    pub fn offset_at(&self, along: f32) -> f32 {
-        self.detour.map_or(0.0, |detour| detour.offset_at(along))
-    }
-
-    /// The place `along` the course, and `aside` metres further left.
-    #[inline]
-    pub fn place(&self, along: f32, aside: f32) -> Vec2 {
-        let (place, direction) = self.lane.at(along);
-        place + direction.perp() * (self.offset_at(along) + aside)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Leg {
-    from: Vec2,
-    direction: Vec2,
-    length: f32,
-    along: f32,
-    /// Metres of lane per metre of leg.
-    stretch: f32,
 }
 
 /// Where a car's outline first meets something.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Hit {
-    /// Of the car's centre, along its lane.
-    pub along: f32,
+    /// How far the car has come by then.
+    pub metres: f32,
     /// In which it is going there.
     pub direction: Vec2,
 }
 
-/// A course cut into straight legs, so that a car's outline can be swept along it.
-#[derive(Clone, Debug, Default)]
+impl Hit {
+    /// Whether it is the car's nose that meets the tail of `other`, rather than one's side the other's.
+    #[inline]
+    pub fn is_from_behind(&self, way: &Way, other: &Shape) -> bool {
+        /// The cosine within which the two point the same way, and metres by which they may be abreast.
+        const IN_LINE: f32 = 0.5;
+        const ABREAST: f32 = 0.8;
+        let is_behind =
+            |car: Shape| (other.centre - car.centre).dot(self.direction) > car.half.x + other.half.x - ABREAST;
+        other.axis.dot(self.direction) > IN_LINE && way.outline_at(self.metres).is_some_and(is_behind)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Way {
     legs: Vec<Leg>,
-    low: Vec2,
-    high: Vec2,
+    /// Round the car's centre all along it.
+    bounds: Bounds,
+    half: Vec2,
+    last: (Vec2, f32),
+}
+
+impl Default for Way {
+    fn default() -> Self {
+        Self { legs: Vec::new(), bounds: Bounds::EMPTY, half: Vec2::ZERO, last: Default::default() }
+    }
 }
 
 impl Way {
-    /// Traces `course` over `span` for a car that is `error` metres left of it and closing in.
-    pub fn trace(&mut self, course: Course<'_>, span: std::ops::Range<f32>, error: f32) {
-        let rejoined = span.start + 6.0 + 2.0 * error.abs();
-        let (closing, mut piece_at) = (error / (rejoined - span.start), course.lane.walk(span.start));
-        let mut place = |along: f32| {
-            let piece = piece_at(along);
-            (piece.place(along, course.offset_at(along) + closing * (rejoined - along).max(0.0)), piece.until)
-        };
-        let (mut along, (mut from, mut next_bend)) = (span.start, place(span.start));
-        let shortest = 1.0f32.max((span.end - span.start) / 200.0);
+    /// Starts anew, for a car of this outline at this place.
+    pub fn start(&mut self, car: &Shape) {
         self.legs.clear();
-        (self.low, self.high) = (from, from);
-        while along < span.end && self.legs.len() < 256 {
-            let mut next = next_bend.min(span.end);
-            if along < rejoined && error.abs() > 0.25 {
-                next = next.min(rejoined);
-            }
-            if let Some(Detour { marks: [start, .., end], .. }) = course.detour.filter(|detour| along < detour.marks[3])
-            {
-                next = next.min(start.max(along + 2.0).min(end));
-            }
-            next = next.max(along + shortest);
-            let to;
-            (to, next_bend) = place(next);
-            let (direction, length) = (to - from).normalize_and_length();
-            self.legs.push(Leg { from, direction, length, along, stretch: (next - along) / length.max(0.01) });
-            (self.low, self.high) = (self.low.min(to), self.high.max(to));
-            (along, from) = (next, to);
+        (self.bounds, self.half, self.last) =
+            (Bounds { low: car.centre, high: car.centre }, car.half, (car.centre, 0.0));
+    }
+
+    /// Metres of an arc with this `bend` that one leg can stand for.
+    #[inline]
+    pub fn leg_on(&self, bend: f32) -> f32 {
+        (SLACK / (self.half.x * bend.abs())).max(SHORTEST_LEG)
+    }
+
+    /// Adds a leg up to `place`, by which the car has come `metres`. Says whether there is room for more.
+    #[inline]
+    pub fn lead_to(&mut self, place: Vec2, metres: f32) -> bool {
+        let (from, before) = self.last;
+        let (axis, length) = (place - from).normalize_and_length();
+        if length > 0.0 && metres > before {
+            let outline = Shape { centre: from, axis, half: self.half, round: false };
+            self.legs.push(Leg { outline, length, span: [before, metres] });
+            self.bounds.cover(place, 0.0);
+            self.last = (place, metres);
         }
+        self.legs.len() < MOST_LEGS
     }
 
-    /// The centre and extent of the box round it, grown by `margin`.
+    /// Adds the arc of `metres` that starts at `pose`, and returns its end. Negative metres are in reverse.
+    pub fn follow_arc(&mut self, pose: Pose, metres: f32) -> Pose {
+        let (parts, before) = ((metres.abs() / self.leg_on(pose.bend)).ceil().max(1.0), self.length());
+        for share in (1..=parts as u16).map(|part| f32::from(part) / parts) {
+            self.lead_to(pose.after(metres * share).place, before + metres.abs() * share);
+        }
+        pose.after(metres)
+    }
+
+    /// How far the car has come at its end, in metres.
+    #[inline]
+    pub fn length(&self) -> f32 {
+        self.last.1
+    }
+
+    pub fn legs(&self) -> &[Leg] {
+        &self.legs
+    }
+
+    /// The centre and extent of the box round all that the car covers, grown by `margin`.
+    #[inline]
     pub fn bounds(&self, margin: f32) -> (Vec2, Vec2) {
-        (self.low.midpoint(self.high), (self.high - self.low) / 2.0 + margin)
+        (self.bounds.centre(), self.bounds.extent() + self.half.length() + margin)
     }
 
-    /// Where `me`, going this way, first comes within `margin` of `other`. For something that is
-    /// that near already, it is where `me` comes nearer still.
+    /// The outline of the car when it has come `metres`.
+    pub fn outline_at(&self, metres: f32) -> Option<Shape> {
+        let leg = self.legs.iter().find(|leg| leg.span[1] >= metres).or(self.legs.last())?;
+        let share = ((metres - leg.span[0]) / (leg.span[1] - leg.span[0])).clamp(0.0, 1.0);
+        Some(Shape { centre: leg.outline.point(Vec2::X * leg.length * share), ..leg.outline })
+    }
+
+    /// Where the car first comes within `margin` of `other`. For something that `me` is that near
+    /// already, it is where it comes nearer still.
     #[inline]
     pub fn hit(&self, me: &Shape, margin: f32, other: &Shape) -> Option<Hit> {
+        /// The share of a small gap that must be left, less a few centimetres for the tail's swing.
+        const KEPT: f32 = 0.7;
+        const SWING: f32 = 0.03;
         let within_reach = me.half.element_sum() + other.half.element_sum() + margin;
         let is_close = me.centre.distance_squared(other.centre) < within_reach * within_reach;
-        let margin = if is_close { margin.min(0.7 * me.gap(other).0 - 0.03) } else { margin };
-        let half = (me.half + margin).max(Vec2::splat(0.01));
-        self.legs.iter().find_map(|leg| {
-            let metres =
-                Shape { centre: leg.from, axis: leg.direction, half, round: false }.sweep(leg.length, other)?;
-            Some(Hit { along: leg.along + metres * leg.stretch, direction: leg.direction })
+        self.hit_between(
+            [0.0, f32::MAX],
+            if is_close { margin.min(KEPT * me.gap(other).0 - SWING) } else { margin },
+            other,
+        )
+    }
+
+    /// Where the car is first within `margin` of `other`, on the legs that reach into `span`.
+    #[inline]
+    pub fn hit_between(&self, span: [f32; 2], margin: f32, other: &Shape) -> Option<Hit> {
+        let half = (self.half + margin).max(Vec2::splat(0.01));
+        let legs = self.legs.iter().skip_while(|leg| leg.span[1] <= span[0]).take_while(|leg| leg.span[0] < span[1]);
+        legs.into_iter().find_map(|&Leg { outline, length, span: [from, to] }| {
+            let skipped = ((span[0] - from) / (to - from)).max(0.0) * length;
+            let start = Shape { centre: outline.point(Vec2::X * skipped), half, ..outline };
+            let metres = from + (skipped + start.sweep(length - skipped, other)?) / length * (to - from);
+            (metres < span[1]).then_some(Hit { metres, direction: outline.axis })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn quarter_turn() -> (Shape, Way) {
+        let (car, mut way) = (Shape::rectangle(Vec2::ZERO, Vec2::X, Vec2::new(4.0, 2.0)), Way::default());
+        way.start(&car);
+        let pose = way.follow_arc(Pose { place: Vec2::ZERO, direction: Vec2::X, bend: 0.0 }, 10.0);
+        way.follow_arc(Pose { bend: 0.1, ..pose }, 5.0 * std::f32::consts::PI);
+        (car, way)
+    }
+
+    #[test]
+    fn a_way_meets_what_is_on_it_and_not_what_is_straight_on() {
+        let (car, way) = quarter_turn();
+        assert_eq!(way.hit(&car, 0.5, &Shape::circle(Vec2::X * 8.0, 1.0)).map(|hit| hit.metres), Some(4.5));
+        assert!(
+            way.hit(&car, 0.5, &Shape::circle(Vec2::new(20.0, 10.0), 1.0)).is_some_and(|hit| hit.direction.y > 0.8)
+        );
+        assert_eq!(way.hit(&car, 0.5, &Shape::circle(Vec2::X * 22.0, 1.0)), None);
+    }
+
+    #[test]
+    fn something_close_alongside_does_not_stop_a_car_that_only_drives_past() {
+        let (car, way) = quarter_turn();
+        assert_eq!(way.hit(&car, 0.5, &Shape::rectangle(Vec2::Y * -2.2, Vec2::X, Vec2::new(4.0, 2.0))), None);
     }
 }

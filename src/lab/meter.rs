@@ -65,7 +65,17 @@ struct Sample {
 }
 
 fn is_idle(state: State) -> bool {
-    matches!(state, State::Parked | State::Standing)
+    matches!(state, State::Parked | State::Calling | State::Standing)
+}
+
+/// Whether a car stands in a queue whose head waits for a light or for its turn.
+fn is_queueing_at_junction(sim: &Sim, body: &Body) -> bool {
+    const LONGEST_QUEUE: usize = 100;
+    let ahead = |body: &&Body| sim.bodies().get(body.waits_for? as usize);
+    let head =
+        || std::iter::successors(Some(body), ahead).take(LONGEST_QUEUE).find(|body| body.state != State::Following);
+    body.chassis.velocity.length_squared() < STALLED * STALLED
+        && head().is_some_and(|head| matches!(head.state, State::Yielding | State::Red))
 }
 
 /// Watches a simulation and keeps every [`Metric`] for each group: a profile, a crowd, or the player.
@@ -141,7 +151,7 @@ impl Meter {
             let (driver, group, position) = (sim.driver(id), self.tally_of_body(body), body.position());
             let goal = errand.places.last().filter(|_| !errand.looped).map(|&goal| (goal, 0.0, 0.0));
             // A car also parks where the road gives out, and the player waits before setting off.
-            let has_parked = is_idle(body.state)
+            let has_parked = matches!(body.state, State::Parked | State::Standing)
                 && driver.is_none_or(|driver| errand.goal(driver.places_reached()).is_some())
                 && goal.is_some_and(|(goal, ..)| {
                     let reach = if body.is_on_foot() { 0.0 } else { sim.profile_of(body).acceptance_radius };
@@ -154,6 +164,7 @@ impl Meter {
             );
             if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
                 self.follow_car(id, group, body, driver.and_then(|driver| driver.lane_position(position)));
+                self.tallies[group].queued_steps += LANE_EVERY * u64::from(is_queueing_at_junction(sim, body));
             }
         }
         for walker in sim.crowd().walkers() {
@@ -241,7 +252,7 @@ impl Meter {
         if body.role == Role::Car {
             tally.longest_stall = Some(tally.longest_stall.unwrap_or(0.0).max(self.time - anchor.1));
         }
-        if body.state == State::Parked || anchor.0.distance(body.position()) > FURTHER {
+        if matches!(body.state, State::Parked | State::Calling) || anchor.0.distance(body.position()) > FURTHER {
             *anchor = (body.position(), self.time);
         }
     }
@@ -267,6 +278,12 @@ impl Meter {
                         self.tallies[group].player_hits +=
                             u32::from(partner.is_some_and(|body| body.role == Role::Car));
                     }
+                }
+                Event::RanRedLight(id) => {
+                    self.tally_of(sim, id).into_iter().for_each(|group| self.tallies[group].red_lights_run += 1)
+                }
+                Event::Overtook(id) => {
+                    self.tally_of(sim, id).into_iter().for_each(|group| self.tallies[group].overtakes += 1)
                 }
                 Event::Lap(id) => {
                     if let (Some(before), Some(group)) =

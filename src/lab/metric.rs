@@ -38,6 +38,9 @@ pub enum Metric {
     PlayerHits,
     TimeStalled,
     LongestStall,
+    TimeAtJunctions,
+    RedLightsRun,
+    Overtakes,
 }
 
 impl Metric {
@@ -69,6 +72,11 @@ impl Metric {
             Metric::PlayerHits => ("", "Contacts between the player and a car."),
             Metric::TimeStalled => ("s", "Time under 0.2 m/s with somewhere to go, per body."),
             Metric::LongestStall => ("s", "The longest that any car with somewhere to go took to get 15 m further."),
+            Metric::TimeAtJunctions => {
+                ("s", "Time standing at a light, for its turn, or in the queue for either, per car.")
+            }
+            Metric::RedLightsRun => ("", "Times that a car entered a junction against a red light."),
+            Metric::Overtakes => ("", "Times that a car pulled out to pass a moving one."),
         }
     }
 
@@ -80,7 +88,19 @@ impl Metric {
     /// Whether a recording's film, with its rounded places and no drivers, is enough to work it out.
     pub fn is_in_film(self) -> bool {
         use Metric::*;
-        matches!(self, Count | MeanSpeed | LapTime | Arrived | TimeToArrive | Contacts | PlayerHits | LongestStall)
+        matches!(
+            self,
+            Count
+                | MeanSpeed
+                | LapTime
+                | Arrived
+                | TimeToArrive
+                | Contacts
+                | PlayerHits
+                | LongestStall
+                | RedLightsRun
+                | Overtakes
+        )
     }
 
     /// Its name with its unit.

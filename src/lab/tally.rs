@@ -43,7 +43,11 @@ pub(super) struct Tally {
     pub contacts: u32,
     pub player_hits: u32,
     pub stalled_steps: u64,
+    /// Only cars have one, and the figures below.
     pub longest_stall: Option<f64>,
+    pub queued_steps: u64,
+    pub red_lights_run: u32,
+    pub overtakes: u32,
 }
 
 impl Tally {
@@ -73,6 +77,11 @@ impl Tally {
             Metric::PlayerHits => Some(self.player_hits.into()),
             Metric::TimeStalled => Some(self.stalled_steps as f64 * dt / f64::from(self.count)),
             Metric::LongestStall => self.longest_stall,
+            Metric::TimeAtJunctions => {
+                self.longest_stall.map(|_| self.queued_steps as f64 * dt / f64::from(self.count))
+            }
+            Metric::RedLightsRun => self.longest_stall.map(|_| self.red_lights_run.into()),
+            Metric::Overtakes => self.longest_stall.map(|_| self.overtakes.into()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, io::Write};
 
 use crate::sim::{Inspection, Sim};
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 17] = [
     "step",
     "time",
     "id",
@@ -19,6 +19,9 @@ const COLUMNS: [&str; 14] = [
     "force_y",
     "state",
     "waits_for",
+    "desired_vx",
+    "desired_vy",
+    "behaviour",
 ];
 
 /// Writes one row for each body in each step that it is given.
@@ -41,10 +44,21 @@ impl<W: Write> Trace<W> {
     pub fn write(&mut self, sim: &Sim) -> csv::Result<()> {
         let (step, time) = (sim.clock().step, sim.time());
         for body in sim.inspect_all() {
-            let Inspection { id, kind, name, shape, velocity, force, state, waits_for, .. } = body;
+            let Inspection { id, kind, name, shape, velocity, force, state, waits_for, desired, behaviour, .. } = body;
             let numbers =
                 [shape.centre.x, shape.centre.y, shape.axis.to_angle(), velocity.x, velocity.y, force.x, force.y];
-            self.0.serialize((step, time, id, kind, as_text(name), numbers, <&str>::from(state), waits_for))?;
+            self.0.serialize((
+                step,
+                time,
+                id,
+                kind,
+                as_text(name),
+                numbers,
+                <&str>::from(state),
+                waits_for,
+                desired.to_array(),
+                <&str>::from(behaviour),
+            ))?;
         }
         Ok(())
     }

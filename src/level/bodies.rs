@@ -96,12 +96,20 @@ fn place_car(car: &CarSettings, mode: Mode, table: &Node, setup: &Setup, report:
     if car.r#loop && car.route.len() < 2 {
         report.error(table.span_of("loop"), "`loop` needs a `route` with at least two places");
     }
+    if car.parked && (!car.route.is_empty() || car.speed > 0.0) {
+        report.error(table.span_of("parked"), "a parked car cannot have a `route` or a `speed`");
+    }
+    if car.wait > 0.0 && car.route.is_empty() {
+        report.warn(table.span_of("wait"), "`wait` has no effect without a `route`");
+    }
     Some(CarSetup {
         profile: find_profile(&car.profile, table, setup, report)?,
         mode,
         position: setup.town.ground.tiles.world(car.at),
         axis: car.heading.axis(),
         speed: car.speed,
+        wait: car.wait,
+        is_parked: car.parked,
         errand: Errand { places: in_metres(&car.route, setup).into(), looped: car.r#loop },
     })
 }

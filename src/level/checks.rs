@@ -14,12 +14,10 @@ use crate::{
     keys::{MAX_PLACE, Node, Report, Severity, Span, Value, did_you_mean, range_of},
     map::{Ground, Tile, TileMap},
     motion::{Mode, hold_off_solids},
-    sim::{CarSetup, CrowdSetup, Overload, Setup, first_lane_slots},
+    sim::{CarSetup, CrowdSetup, Overload, Setup},
     steering::Shape,
 };
 
-/// The share of the places in lanes that traffic can fill and still flow.
-const FLOWING_SHARE: f32 = 0.6;
 const MAX_WALKERS: usize = 2_000_000;
 /// The share of the ground that a resting crowd covers, at the least.
 const PACKING: f32 = 0.6;
@@ -133,38 +131,7 @@ impl Checker<'_> {
             );
             self.report.warn(span(&["sight_range", "max_speed", "max_force", "mass"]), message);
         }
-        let (nodes, road) = (&self.setup.town.nodes, self.tiles.tile_size());
-        let streets =
-            || nodes.graph().node_weights().copied().filter(|&tile| nodes.is_linked(tile) && !nodes.is_wide(tile));
-        if streets().next().is_some() && profile.width + 0.6 > road / 2.0 {
-            let message = format!(
-                "`{name}` is {} m wide, but a lane is {} m; it needs a `tile_size` of {:.1} or more",
-                profile.width,
-                road / 2.0,
-                2.0 * profile.width + 1.2
-            );
-            return self.report.warn(span(&["width"]), message);
-        }
-        let turns =
-            |tile: IVec2| nodes.steps(tile).any(|step| step.x == 0) && nodes.steps(tile).any(|step| step.y == 0);
-        let widest = widest_turn(profile, road);
-        if profile.corner_radius() > widest && streets().any(turns) {
-            let (key, fastest) = (
-                if profile.slows_for_corners { "arrival_speed" } else { "max_speed" },
-                (widest * 0.85 * profile.max_force / profile.mass).sqrt(),
-            );
-            if profile.turning_radius * 1.08 > widest {
-                let cure = lowered("turning_radius", widest / 1.1).unwrap_or("raise `tile_size`".into());
-                let message = format!("`{name}` cannot get round these corners in one go; {cure}");
-                self.report.warn(span(&["turning_radius"]), message);
-            } else {
-                let cure = lowered(key, fastest).map_or(String::new(), |cure| cure + " or ");
-                let message = format!(
-                    "`{name}` is too fast for its force and will hit the walls at corners; {cure}raise `max_force`"
-                );
-                self.report.warn(span(&[key, "max_force", "mass"]), message);
-            }
-        }
+        self.profile_fits(name, profile, span);
     }
 
     /// A table that nothing uses, with a name very like a built-in one, was meant to change that one.
@@ -183,26 +150,16 @@ impl Checker<'_> {
     }
 
     fn room_for_traffic(&mut self, tables: &[&Node]) {
-        let in_all: usize = self.setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
-        let room: usize = first_lane_slots(self.setup, 2 * in_all).iter().map(Vec::len).sum();
-        let mut wanted = 0;
+        let mut cars = self.setup.cars.len();
         for (traffic, table) in self.setup.traffic.iter().zip(tables) {
-            wanted += traffic.count as usize;
-            let problem = match room {
-                _ if wanted + self.setup.cars.len() > MAX_CARS => {
-                    format!("this `count` takes the level over its limit of {MAX_CARS} cars")
-                }
-                0 if wanted > 0 => "there is no road with room for this traffic".into(),
-                _ if wanted > room => format!("this `count` makes {wanted} cars, but the roads have room for {room}"),
-                _ => continue,
-            };
-            return self.report.error(table.span_of("count"), problem);
+            cars += traffic.count as usize;
+            if cars > MAX_CARS {
+                let problem = format!("this `count` takes the level over its limit of {MAX_CARS} cars");
+                return self.report.error(table.span_of("count"), problem);
+            }
         }
-        let flowing = (FLOWING_SHARE * room as f32).ceil() as usize;
-        if let Some(table) = tables.last().filter(|_| in_all > flowing) {
-            let message = format!("{in_all} cars will jam these roads, on which about {flowing} can flow");
-            self.report.warn(table.span_of("count"), message);
-        }
+        self.traffic_fits(tables);
+        self.root.get("map").into_iter().for_each(|map| self.one_way_streets(map));
         let nodes = &self.setup.town.nodes;
         let mut districts: BTreeMap<_, (usize, IVec2)> = BTreeMap::new();
         nodes
@@ -309,13 +266,7 @@ impl Checker<'_> {
 }
 
 /// The advice to lower a profile's key to at most `value`, unless the key cannot be that low.
-fn lowered(key: &str, value: f32) -> Option<String> {
+pub(super) fn lowered(key: &str, value: f32) -> Option<String> {
     let value = (value * 10.0).floor() / 10.0;
     range_of::<Profile>(key).contains(&value).then(|| format!("lower `{key}` to {value}"))
-}
-
-/// The largest arc, in metres, that fits round the corner of a road `road` metres wide.
-fn widest_turn(profile: &Profile, road: f32) -> f32 {
-    let side = profile.width / 2.0 + 0.75;
-    (road - side - side * std::f32::consts::FRAC_1_SQRT_2) / (1.0 - std::f32::consts::FRAC_1_SQRT_2) * 0.6
 }

@@ -13,8 +13,10 @@ mod bundled;
 mod checks;
 mod edit;
 mod games;
+mod lights;
 mod profiles;
 mod reach;
+mod road_checks;
 mod schema;
 mod source;
 mod town;
@@ -35,7 +37,8 @@ use crate::{
 };
 
 /// The tables that a level can have.
-const TABLES: [&str; 9] = ["map", "profiles", "traffic", "car", "obstacle", "player", "crowd", "biscuits", "slimes"];
+const TABLES: [&str; 10] =
+    ["map", "lights", "profiles", "traffic", "car", "obstacle", "player", "crowd", "biscuits", "slimes"];
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
 
@@ -122,6 +125,7 @@ impl Level {
         let town = town::read(&root, &rules, &files, earlier.map(|level| &level.setup.town), &mut report);
         let has_map = town.is_some();
         let mut setup = Setup {
+            lights: lights::read(&root, town.as_deref(), &mut report).into(),
             town: town.unwrap_or_default(),
             rate: header.rate,
             profiles,
@@ -154,7 +158,7 @@ impl Level {
     }
 
     /// Whether a running round of this level can carry on as `other`: they differ only in
-    /// profiles and game numbers.
+    /// profiles, lights and game numbers.
     pub fn can_become(&self, other: &Level) -> bool {
         let (old, new) = (&self.setup, &other.setup);
         let same_game = match (&self.rules, &other.rules) {

@@ -13,6 +13,7 @@ use crate::{
     },
     keys::{Heading, Key, Kind, Settings},
     map::{MapSettings, ObstacleSettings},
+    roads::LightSettings,
     sim::{CarSettings, CrowdSettings, PlayerSettings, TrafficSettings},
 };
 
@@ -61,6 +62,7 @@ pub fn json_schema() -> Value {
     let named = |each: Value| json!({"type": "object", "additionalProperties": each});
     let mut schema = table::<Header>(json!({
         "map": table::<MapSettings>(Value::Null),
+        "lights": list(table::<LightSettings>(Value::Null)),
         "profiles": named(table::<Profile>(json!({"extends": {"type": "string", "description": EXTENDS_HELP}}))),
         "traffic": list(table::<TrafficSettings>(Value::Null)),
         "car": list(table::<CarSettings>(Value::Null)),
@@ -131,6 +133,7 @@ pub fn reference_page() -> String {
     );
     plain::<Header>(&mut page, "At the top");
     plain::<MapSettings>(&mut page, "`[map]`");
+    plain::<LightSettings>(&mut page, "`[[lights]]`");
     section(&mut page, "`[profiles.NAME]`", &Profile::built_in());
     let _ = writeln!(page, "| `extends` | | | | | a name | {EXTENDS_HELP} |");
     plain::<TrafficSettings>(&mut page, "`[[traffic]]`");

@@ -9,7 +9,7 @@ use crate::{
     games::Rules,
     keys::{self, MAX_PLACE, Node, Report, Span},
     map::{Ground, MapSettings, ObstacleSettings, TextFault, TileMap, import, parse_tiles},
-    roads::Town,
+    roads::{RoadRules, Town},
     steering::Shape,
 };
 
@@ -21,9 +21,9 @@ pub(super) fn read(
     earlier: Option<&Arc<Town>>,
     report: &mut Report,
 ) -> Option<Arc<Town>> {
-    let tiles = root.get("map").map_or(Some(TileMap::default()), |table| read_tiles(table, files, report));
+    let map = root.get("map").map_or(Some(Default::default()), |table| read_tiles(table, files, report));
     let open_ground = TileMap::default();
-    let scale = tiles.as_ref().unwrap_or(&open_ground);
+    let scale = map.as_ref().map_or(&open_ground, |map| &map.0);
     let mut obstacles = if let Rules::Slimes(rules) = rules { rules.buildings(scale) } else { Vec::new() };
     for table in root.tables("obstacle", report) {
         let Some(obstacle) = keys::read::<ObstacleSettings>(table, report) else { continue };
@@ -36,12 +36,13 @@ pub(super) fn read(
             _ => report.error(&table.span, "an obstacle needs either `size = [x, y]` or `radius`"),
         }
     }
-    let tiles = tiles?;
-    let same = earlier.filter(|town| town.ground.tiles == tiles && town.ground.obstacles() == obstacles);
-    Some(same.cloned().unwrap_or_else(|| Arc::new(Town::new(Ground::new(tiles, obstacles)))))
+    let (tiles, rules) = map?;
+    let same =
+        earlier.filter(|town| (&town.ground.tiles, town.ground.obstacles(), town.rules) == (&tiles, &obstacles, rules));
+    Some(same.cloned().unwrap_or_else(|| Arc::new(Town::with_rules(Ground::new(tiles, obstacles), rules))))
 }
 
-fn read_tiles(table: &Node, files: &Files<'_>, report: &mut Report) -> Option<TileMap> {
+fn read_tiles(table: &Node, files: &Files<'_>, report: &mut Report) -> Option<(TileMap, RoadRules)> {
     let map: MapSettings = keys::read(table, report)?;
     let tiles = match (&map.tiles, &map.file) {
         (Some(text), None) => parse_tiles(text, map.tile_size).map_err(|faults| {
@@ -65,7 +66,7 @@ fn read_tiles(table: &Node, files: &Files<'_>, report: &mut Report) -> Option<Ti
         );
         return None;
     }
-    Some(tiles)
+    Some((tiles, (&map).into()))
 }
 
 /// Where each line of a string's value begins in the file.

@@ -9,4 +9,4 @@ mod tmx;
 pub use ground::{Ground, ObstacleSettings, fixed_collider};
 pub use import::{TileNames, import};
 pub use text::{TextFault, parse_tiles};
-pub use tiles::{MAX_SIDE, MapSettings, Tile, TileMap};
+pub use tiles::{MAX_SIDE, MapSettings, Side, Tile, TileMap};

@@ -27,9 +27,13 @@ pub fn parse_tiles(text: &str, tile_size: f32) -> Result<TileMap, Vec<TextFault>
         '=' => Some(Tile::Crosswalk),
         ',' => Some(Tile::Pavement),
         '"' => Some(Tile::Grass),
+        '>' => Some(Tile::Eastbound),
+        '^' => Some(Tile::Northbound),
+        '<' => Some(Tile::Westbound),
+        'v' | 'V' => Some(Tile::Southbound),
         _ => None,
     };
-    let legend = "`#` building, `.` road, `=` crosswalk, `,` pavement or `\"` grass";
+    let legend = "`#` building, `.` road, `>` `<` `^` `v` one-way road, `=` crosswalk, `,` pavement or `\"` grass";
     parse_rows(text.lines().enumerate(), tile_size, tile_of, legend)
 }
 

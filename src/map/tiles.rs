@@ -16,12 +16,36 @@ settings! {
     pub struct MapSettings {
         /// The side of one tile. A road one tile wide has two lanes.
         tile_size: f32 = 10.0, "m", 0.1..=1000.0;
-        /// One character a tile: `#` building, `.` road, `=` crosswalk, `,` pavement, `"` grass.
+        /// The side of the road that traffic keeps to.
+        drive_on: Side = Side::Right;
+        /// A road wider than one tile has as many lanes of this width as fit.
+        lane_width: f32 = 5.0, "m", 1.0..=100.0;
+        /// One character a tile: `#` building, `.` road, `>` `<` `^` `v` one-way road, `=` crosswalk, `,` pavement, `"` grass.
         tiles: Option<String> = None;
         /// Instead of `tiles`: a Tiled `.tmx` or MovingAI `.map` file, relative to the level.
         file: Option<String> = None;
         /// For a Tiled map: the kind of tile that each layer name or tile class stands for.
         kinds: TileNames = TileNames::default();
+    }
+}
+
+/// A side of the road, as a driver sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    /// As in most countries.
+    #[default]
+    Right,
+    /// As in Britain and Japan.
+    Left,
+}
+choice_field!(Side);
+
+impl Side {
+    /// 1 for left and -1 for right, as offsets and angles are counted.
+    #[inline]
+    pub fn sign(self) -> f32 {
+        if self == Side::Left { 1.0 } else { -1.0 }
     }
 }
 
@@ -39,6 +63,18 @@ pub enum Tile {
     Pavement,
     /// Like pavement, but green.
     Grass,
+    /// One-way road, to the right of the screen.
+    #[strum(to_string = "eastbound", serialize = ">")]
+    Eastbound,
+    /// One-way road, up the screen.
+    #[strum(to_string = "northbound", serialize = "^")]
+    Northbound,
+    /// One-way road, to the left of the screen.
+    #[strum(to_string = "westbound", serialize = "<")]
+    Westbound,
+    /// One-way road, down the screen.
+    #[strum(to_string = "southbound", serialize = "v")]
+    Southbound,
 }
 choice_field!(Tile);
 
@@ -46,7 +82,19 @@ impl Tile {
     /// Whether traffic drives here.
     #[inline]
     pub fn is_road(self) -> bool {
-        matches!(self, Tile::Road | Tile::Crosswalk)
+        !matches!(self, Tile::Building | Tile::Pavement | Tile::Grass)
+    }
+
+    /// The step to the next tile that a one-way road points at; zero for any other tile.
+    #[inline]
+    pub fn arrow(self) -> IVec2 {
+        match self {
+            Tile::Eastbound => IVec2::X,
+            Tile::Northbound => IVec2::NEG_Y,
+            Tile::Westbound => IVec2::NEG_X,
+            Tile::Southbound => IVec2::Y,
+            _ => IVec2::ZERO,
+        }
     }
 }
 
@@ -168,6 +216,12 @@ impl TileMap {
         }
     }
 
+    /// The same buildings as few rectangles, which is less to test against where tiles are small.
+    pub fn walls_within(&self, centre: Vec2, extent: Vec2) -> Vec<Shape> {
+        let (first, last) = self.tiles_under(centre, extent);
+        self.blocks(first, last, |tile| tile == Tile::Building)
+    }
+
     /// The rectangle that covers the tiles from `first` to `last`.
     #[inline]
     pub fn block(&self, first: IVec2, last: IVec2) -> Shape {
@@ -175,15 +229,13 @@ impl TileMap {
         Shape::rectangle(self.centre(first).midpoint(self.centre(last)), Vec2::X, size)
     }
 
-    /// All walls as few rectangles, with a thick frame round the map.
-    pub fn wall_shapes(&self) -> Vec<Shape> {
-        if self.is_open_ground() {
-            return Vec::new();
-        }
-        let mut uncovered: Vec<_> = self.tiles.iter().map(|&tile| tile == Tile::Building).collect();
-        let mut walls = Vec::new();
-        for first in self.all() {
-            let is_free = |tile| self.index(tile).is_some_and(|index| uncovered[index]);
+    /// Few rectangles that cover those tiles from `low` to `high` that are `wanted`.
+    pub fn blocks(&self, low: IVec2, high: IVec2, wanted: impl Fn(Tile) -> bool) -> Vec<Shape> {
+        let slot = |tile: IVec2| ((tile.y - low.y) * (high.x - low.x + 1) + tile.x - low.x) as usize;
+        let mut uncovered: Vec<_> = Self::between(low, high).map(|tile| wanted(self.get(tile))).collect();
+        let mut blocks = Vec::new();
+        for first in Self::between(low, high) {
+            let is_free = |tile: IVec2| tile.cmple(high).all() && uncovered[slot(tile)];
             if !is_free(first) {
                 continue;
             }
@@ -194,9 +246,18 @@ impl TileMap {
             while (first.x..=last.x).all(|column| is_free(IVec2::new(column, last.y + 1))) {
                 last.y += 1;
             }
-            Self::between(first, last).filter_map(|tile| self.index(tile)).for_each(|index| uncovered[index] = false);
-            walls.push(self.block(first, last));
+            Self::between(first, last).for_each(|tile| uncovered[slot(tile)] = false);
+            blocks.push(self.block(first, last));
         }
+        blocks
+    }
+
+    /// All walls as few rectangles, with a thick frame round the map.
+    pub fn wall_shapes(&self) -> Vec<Shape> {
+        if self.is_open_ground() {
+            return Vec::new();
+        }
+        let mut walls = self.blocks(IVec2::ZERO, self.size - 1, |tile| tile == Tile::Building);
         let depth = (20.0 / self.tile_size).ceil() as i32;
         let (low, high) = (IVec2::splat(-depth), self.size - 1 + depth);
         let frame = [

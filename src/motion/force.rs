@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Pedals;
 use crate::{
     drivers::{Intent, Profile},
-    steering::{Agent, Shape, seek},
+    steering::{Engine, Shape},
 };
 
 /// Seconds in which tyres take out a sideways slip, and in which the body takes up a new rate of turn.
@@ -25,6 +25,8 @@ pub struct Effort {
     pub torque: f32,
     /// The force before its clamp.
     pub wanted: Vec2,
+    /// The velocity from which that was worked out, in m/s.
+    pub desired: Vec2,
 }
 
 /// A car's body at one moment.
@@ -45,7 +47,7 @@ impl Chassis {
         Vec2::new(self.velocity.dot(self.shape.axis), self.shape.axis.perp_dot(self.velocity))
     }
 
-    /// Seek, as a car can do it: the force is `mass * (desired - velocity) / response_time`, with
+    /// The steering force, as a car can apply it: `mass * (desired - velocity) / response_time`, with
     /// its sideways part limited by the turning radius, and tyre grip added before the clamp.
     ///
     /// `dt` only keeps a response that is quicker than the step from overshooting.
@@ -55,20 +57,23 @@ impl Chassis {
         if intent.speed == 0.0 && speed.abs().max(slip.abs()).max(self.spin.abs()) < AT_REST {
             return Effort::default();
         }
-        let (response, tightest) = (profile.response_time.max(dt), 1.0 / profile.turning_radius);
-        let (desired_speed, curvature) = match intent.lock {
-            Some(lock) => (intent.speed, lock),
+        /// The least share of its speed that a car keeps while its target is off to one side.
+        const KEPT_IN_A_TURN: f32 = 0.75;
+        let (axis, engine) =
+            (self.shape.axis, Engine { response_time: profile.response_time.max(dt), ..profile.engine() });
+        let (ahead, lock) = match intent.lock {
+            Some(lock) => (intent.speed, lock.clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius)),
             None => {
-                let direction = seek(&Agent::at(self.shape.centre, 1.0), intent.target);
-                let (ahead, left) = (direction.dot(self.shape.axis), self.shape.axis.perp_dot(direction));
-                // A target behind it takes full lock: a car gets there by turning, not by stopping.
-                let left = if ahead < 0.0 { left.signum() } else { left };
-                (intent.speed * ahead.max(0.75), left / (response * speed.abs().max(0.1)))
+                let direction = intent.wish.normalize_or(axis);
+                let lock = profile.lock_towards(axis, direction, intent.bend, profile.steering_reach(speed, dt));
+                (intent.speed * direction.dot(axis).max(KEPT_IN_A_TURN) - intent.eased_off, lock)
             }
         };
-        let turn_rate = curvature.clamp(-tightest, tightest) * speed;
-        let push = (desired_speed - speed) / response;
-        self.apply(profile, push, turn_rate, profile.max_force / profile.mass * TURNING_SHARE, dt)
+        // A car cannot go sideways: all that it can want there is what its wheels turn it to.
+        let desired = Vec2::new(ahead, lock * speed * speed * engine.response_time);
+        let push = engine.wanted_force(Vec2::X * speed, desired).x / profile.mass;
+        let effort = self.apply(profile, push, lock * speed, profile.max_force / profile.mass * TURNING_SHARE, dt);
+        Effort { desired: axis.rotate(desired), ..effort }
     }
 
     /// The same for a car that the player drives.
@@ -116,6 +121,7 @@ impl Chassis {
             force: to_world(push.clamp(-most, most), side).clamp_length_max(profile.max_force),
             torque: self.torque_for(turn_rate.clamp(-held, held), profile, YAW_TIME, dt),
             wanted: to_world(push, wanted_side),
+            desired: self.shape.axis * (speed + push * profile.response_time.max(dt)),
         }
     }
 

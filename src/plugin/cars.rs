@@ -1,19 +1,20 @@
 //! Drivers on the user's rigid bodies.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::UniqueEntityVec, platform::collections::HashMap, prelude::*};
 use bevy_rapier2d::prelude::*;
 
 use super::{Streets, sensing::Senses};
 use crate::{
-    drivers::{Clock, Driver, Errand, Profile, Scratch, Seen, Sort, State},
-    motion::{Chassis, FRICTION},
-    steering::Shape,
+    drivers::{Clock, Driver, Errand, Fleet, Host, Profile, Snapshot, State},
+    motion::FRICTION,
+    roads::{Lights, Town},
 };
 
 /// A driver. Its entity faces along its local x axis, and is moved only through `ExternalForce`.
 ///
 /// An entity without a collider gets one from the profile. With your own, forces are scaled to
-/// the body's real mass, so that it still drives as it was tuned.
+/// the body's real mass, so that it still drives as it was tuned. A `whom` in a profile's
+/// `behaviours` means the entities with that `Name`.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, RigidBody::Dynamic, ExternalForce, Velocity, GravityScale(0.0))]
 pub struct Car {
@@ -79,37 +80,75 @@ pub(super) fn fit_out(
     }
 }
 
+/// The app as the host of a [`Fleet`].
+struct Game<'a> {
+    streets: &'a Streets,
+    senses: &'a Senses,
+    profiles: &'a [&'a Profile],
+    /// By id.
+    names: &'a HashMap<u32, &'a str>,
+}
+
+impl Host for Game<'_> {
+    fn town(&self) -> &Town {
+        &self.streets.town
+    }
+    fn lights(&self) -> &Lights {
+        &self.streets.lights
+    }
+    fn snapshot(&self) -> &Snapshot {
+        &self.senses.snapshot
+    }
+    fn profile(&self, index: usize) -> &Profile {
+        self.profiles[index]
+    }
+    fn name_of(&self, id: u32) -> &str {
+        self.names.get(&id).unwrap_or(&"")
+    }
+    fn player_is_spared(&self) -> bool {
+        self.senses.player_is_spared
+    }
+}
+
 pub(super) fn drive(
     (rapier, streets, senses, time): (ReadRapierContext, Res<Streets>, Res<Senses>, Res<Time>),
-    mut cars: Query<(Entity, &mut Car, &RapierRigidBodyHandle, &mut ExternalForce)>,
-    (mut step, mut scratch): (Local<u64>, Local<Scratch>),
+    mut cars: Query<(&mut Car, &RapierRigidBodyHandle, &mut ExternalForce)>,
+    names: Query<(Entity, &Name)>,
+    mut gone: RemovedComponents<Car>,
+    (mut step, mut fleet): (Local<u64>, Local<Fleet>),
 ) -> Result {
     let (rapier, scale, clock) = (rapier.single()?, streets.scale, Clock { step: *step, dt: time.delta_secs() });
     *step += 1;
-    for (entity, car, handle, mut applied) in &mut cars {
-        let (Car { profile, route, looped, driver }, id) = (car.into_inner(), entity.index_u32());
-        let Some(body) = rapier.rigidbody_set.bodies.get(handle.0) else { continue };
-        let axis = Vec2::new(body.rotation().re, body.rotation().im);
-        let chassis = Chassis {
-            shape: Shape::rectangle(body.translation() / scale, axis, profile.size()),
-            velocity: body.linvel() / scale,
-            spin: body.angvel(),
-        };
+    gone.read().for_each(|entity| fleet.dismiss(entity.index_u32()));
+    let (mut drivers, mut profiles, mut bodies) = (Vec::new(), Vec::new(), Vec::new());
+    let entities = UniqueEntityVec::from_iter(senses.cars.iter().map(|car| car.0));
+    for ((car, handle, applied), entity) in cars.iter_many_unique_mut(&entities).zip(&entities) {
+        let Car { profile, route, looped, driver } = car.into_inner();
         let errand = || Errand { places: route.iter().map(|&place| place / scale).collect(), looped: *looped };
-        let me = Seen { id, sort: Sort::Car, is_player: false, shape: chassis.shape, velocity: chassis.velocity };
-        let intent = driver.get_or_insert_with(|| Driver::new(streets.seed, id, errand())).decide(
-            &me,
-            profile,
-            &*senses,
-            clock,
-            &mut scratch,
-        );
-        let effort = chassis.effort(&intent, profile, clock.dt);
-        let inertia = body.mass_properties().local_mprops.principal_inertia();
-        applied.set_if_neq(ExternalForce {
-            force: effort.force * scale * body.mass() / profile.mass,
-            torque: effort.torque * inertia / profile.inertia(),
-        });
+        drivers.push(driver.get_or_insert_with(|| Driver::new(streets.seed, entity.index_u32(), errand())));
+        profiles.push(&*profile);
+        bodies.push((&rapier.rigidbody_set.bodies[handle.0], applied));
     }
+    let has_urges = profiles.iter().any(|profile| !profile.behaviours.is_empty());
+    let names =
+        names.iter().take_while(|_| has_urges).map(|(entity, name)| (entity.index_u32(), name.as_str())).collect();
+    fleet.muster(profiles.iter().copied());
+    fleet.step(
+        &mut drivers,
+        &Game { streets: &streets, senses: &senses, profiles: &profiles, names: &names },
+        clock,
+        |decisions| {
+            for (((body, applied), (_, chassis)), (profile, decision)) in
+                bodies.iter_mut().zip(&senses.cars).zip(profiles.iter().zip(decisions))
+            {
+                let effort = chassis.effort(&decision.intent, profile, clock.dt);
+                let inertia = body.mass_properties().local_mprops.principal_inertia();
+                applied.set_if_neq(ExternalForce {
+                    force: effort.force * scale * body.mass() / profile.mass,
+                    torque: effort.torque * inertia / profile.inertia(),
+                });
+            }
+        },
+    );
     Ok(())
 }

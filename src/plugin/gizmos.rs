@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Car, Streets, Walker};
 use crate::drivers::State;
 
-/// Insert this resource to draw the node map, each car's outline and plan, and each walker.
+/// Insert this resource to draw the lanes, each car's outline and plan, and each walker.
 /// A car is green while free, yellow while held up, and red while hunting.
 #[derive(Resource, Clone, Copy, Debug, Default)]
 pub struct DebugGizmos;
@@ -17,10 +17,8 @@ pub(super) fn draw(
     mut gizmos: Gizmos,
 ) {
     let (scale, town, faint) = (streets.scale, streets.town(), Color::srgba(1.0, 1.0, 1.0, 0.15));
-    let graph = town.nodes.graph();
-    for link in graph.raw_edges() {
-        let [from, to] = [link.source(), link.target()].map(|node| town.ground.tiles.centre(graph[node]) * scale);
-        gizmos.line_2d(from, to, faint);
+    for lane in town.streets.graph().node_weights().flat_map(|road| &road.lanes) {
+        gizmos.linestrip_2d(lane.poses(lane.least_radius() / 4.0).map(|(_, pose)| pose.place * scale), faint);
     }
     for (car, transform) in &cars {
         let colour = match car.state() {

@@ -80,10 +80,11 @@ impl JaywalkPlugin {
         Self { streets: Streets::new(Arc::new(Town::new(Ground::new(tiles, Vec::new()))), 0) }
     }
 
-    /// Traffic on a level's map, among its obstacles and with its seed. Its cars are not spawned:
+    /// Traffic on a level's map, with its obstacles, lights and seed. Its cars are not spawned:
     /// take their profiles from [`Level::profile`].
     pub fn from_level(level: &Level) -> Self {
-        Self { streets: Streets::new(level.setup.town.clone(), level.header.seed.unwrap_or(0)) }
+        let streets = Streets::new(level.setup.town.clone(), level.header.seed.unwrap_or(0));
+        Self { streets: Streets { lights: level.setup.lights.clone(), ..streets } }
     }
 
     /// Sets the scale of your world. The default is 1.

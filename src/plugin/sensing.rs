@@ -1,6 +1,6 @@
 //! The user's colliders, as drivers see them.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 use bevy_rapier2d::{
     parry::shape::{Shape as RapierShape, TypedShape},
     prelude::*,
@@ -9,51 +9,19 @@ use bevy_rapier2d::{
 
 use super::{Car, Player, Streets, Walker};
 use crate::{
-    drivers::{Seen, Signal, Sort, Surroundings},
+    drivers::{Seen, Snapshot, Sort},
     map::Tile,
-    roads::Town,
-    steering::{Circle, NeighbourGrid, Shape},
+    motion::Chassis,
+    steering::Shape,
 };
-
-/// Metres across a cell of the grid that drivers search.
-const CELL: f32 = 16.0;
 
 /// The world at the start of a step, in metres.
 #[derive(Resource, Default)]
 pub(super) struct Senses {
-    town: std::sync::Arc<Town>,
-    pub bodies: Vec<Seen>,
-    pub grid: NeighbourGrid,
-    signals: HashMap<u32, Signal>,
-    player: Option<Seen>,
-    player_is_spared: bool,
-    asking_distance: f32,
-}
-
-impl Surroundings for Senses {
-    fn town(&self) -> &Town {
-        &self.town
-    }
-
-    fn bodies_near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
-        self.grid.near(centre, extent, |index| found.push(self.bodies[index]));
-    }
-
-    fn signal(&self, id: u32) -> Option<&Signal> {
-        self.signals.get(&id)
-    }
-
-    fn player(&self) -> Option<&Seen> {
-        self.player.as_ref()
-    }
-
-    fn player_is_spared(&self) -> bool {
-        self.player_is_spared
-    }
-
-    fn asking_distance(&self) -> f32 {
-        self.asking_distance
-    }
+    pub snapshot: Snapshot,
+    /// The cars that come first in it.
+    pub cars: Vec<(Entity, Chassis)>,
+    pub player_is_spared: bool,
 }
 
 /// Calls `visit` with outlines that cover a collider: one for a simple shape, and one for each
@@ -92,14 +60,32 @@ fn outlines(shape: &dyn RapierShape, pose: &Pose, scale: f32, visit: &mut dyn Fn
 
 pub(super) fn look(
     (rapier, streets): (ReadRapierContext, Res<Streets>),
-    cars: Query<(Entity, &Car)>,
+    cars: Query<(Entity, &Car, &RapierRigidBodyHandle)>,
     players: Query<&Player>,
     walkers: Query<(Entity, &Walker, &Transform)>,
     senses: ResMut<Senses>,
 ) -> Result {
-    let (rapier, senses, scale) = (rapier.single()?, senses.into_inner(), streets.scale);
-    (senses.town, senses.player) = (streets.town.clone(), None);
-    senses.bodies.clear();
+    let (rapier, Senses { snapshot, cars: driven, player_is_spared }, scale) =
+        (rapier.single()?, senses.into_inner(), streets.scale);
+    driven.clear();
+    driven.extend(cars.iter().filter_map(|(entity, car, handle)| {
+        let body = rapier.rigidbody_set.bodies.get(handle.0)?;
+        let shape = Shape::rectangle(
+            body.translation() / scale,
+            Vec2::new(body.rotation().re, body.rotation().im),
+            car.profile.size(),
+        );
+        Some((entity, Chassis { shape, velocity: body.linvel() / scale, spin: body.angvel() }))
+    }));
+    snapshot.player = None;
+    snapshot.bodies.clear();
+    snapshot.bodies.extend(driven.iter().map(|&(entity, Chassis { shape, velocity, .. })| Seen {
+        id: entity.index_u32(),
+        sort: Sort::Car,
+        is_player: false,
+        shape,
+        velocity,
+    }));
     for (_, collider) in
         rapier.colliders.colliders.iter().filter(|(_, collider)| collider.is_enabled() && !collider.is_sensor())
     {
@@ -107,22 +93,26 @@ pub(super) fn look(
         let entity = Entity::from_bits(body.map_or(collider.user_data, |body| body.user_data) as u64);
         let (player, moves) = (players.get(entity).ok(), body.is_some_and(|body| !body.is_fixed()));
         let velocity = body.map_or(Vec2::ZERO, |body| body.linvel() / scale);
+        let own_size = cars.get(entity).map(|(_, car, _)| car.profile.size());
         outlines(collider.shape(), collider.position(), scale, &mut |shape| {
             let sort = if player.is_some() && shape.round { Sort::Person } else { Sort::Car };
             let seen = Seen { id: entity.index_u32(), sort, is_player: player.is_some(), shape, velocity };
             if let Some(player) = player {
-                (senses.player, senses.player_is_spared) = (Some(seen), player.is_spared);
-            }
-            // The town's own walls are known to drivers already.
-            let tiles = &streets.town.ground.tiles;
-            if (moves || player.is_some()) && !walkers.contains(entity) {
-                senses.bodies.push(seen);
-            } else if !moves && player.is_none() && tiles.at(shape.centre) != Tile::Building {
-                senses.bodies.push(Seen::fixed(shape));
+                (snapshot.player, *player_is_spared) = (Some(snapshot.bodies.len()), player.is_spared);
+                snapshot.bodies.push(seen);
+            } else if moves {
+                // A car is there already, unless its collider is another size.
+                let is_known =
+                    own_size.is_ok_and(|size| size.abs_diff_eq(2.0 * shape.half, 0.01)) || walkers.contains(entity);
+                snapshot.bodies.extend((!is_known).then_some(seen));
+            } else if streets.town.ground.tiles.at(shape.centre) != Tile::Building {
+                // The town's own walls are known to drivers already.
+                snapshot.bodies.push(Seen::fixed(shape));
             }
         });
     }
-    senses.bodies.extend(walkers.iter().map(|(entity, walker, transform)| {
+    snapshot.walkers.clear();
+    snapshot.walkers.extend(walkers.iter().map(|(entity, walker, transform)| {
         let shape = Shape::circle(transform.translation.truncate() / scale, walker.radius);
         Seen {
             id: entity.index_u32(),
@@ -132,13 +122,6 @@ pub(super) fn look(
             velocity: walker.velocity() / scale,
         }
     }));
-    let circles: Vec<_> =
-        senses.bodies.iter().map(|body| Circle::new(body.shape.centre, body.shape.radius())).collect();
-    senses.grid.rebuild(&circles, CELL);
-    senses.signals.clear();
-    senses
-        .signals
-        .extend(cars.iter().filter_map(|(entity, car)| Some((entity.index_u32(), car.driver()?.signal().clone()))));
-    senses.asking_distance = cars.iter().map(|(_, car)| car.profile.reach_at_junctions()).fold(0.0, f32::max);
+    snapshot.sort();
     Ok(())
 }

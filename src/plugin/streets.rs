@@ -5,12 +5,17 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::Collider;
 
-use crate::{keys::Place, roads::Town, steering::Shape};
+use crate::{
+    keys::Place,
+    roads::{Lights, Town},
+    steering::Shape,
+};
 
 /// The town that the plugin was given, with helpers to build your world to match.
 #[derive(Resource, Clone)]
 pub struct Streets {
     pub(super) town: Arc<Town>,
+    pub(super) lights: Arc<Lights>,
     /// Pixels to the metre.
     pub(super) scale: f32,
     pub(super) seed: u64,
@@ -18,10 +23,10 @@ pub struct Streets {
 
 impl Streets {
     pub(super) fn new(town: Arc<Town>, seed: u64) -> Self {
-        Self { town, scale: 1.0, seed }
+        Self { town, lights: Arc::default(), scale: 1.0, seed }
     }
 
-    /// Its tiles, obstacles and node map, in metres.
+    /// Its tiles, obstacles and streets, in metres.
     pub fn town(&self) -> &Town {
         &self.town
     }

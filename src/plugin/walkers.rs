@@ -85,8 +85,8 @@ pub(super) fn walk(
         let from = transform.translation.truncate();
         let stride = push.crowding.settle(circle.position + push.shift - from / scale, walker.options.speed * dt);
         let mut shape = Shape::circle(from / scale + stride, circle.radius);
-        senses.grid.near(shape.centre, shape.half, |index| {
-            let other = &senses.bodies[index];
+        senses.snapshot.body_grid.near(shape.centre, shape.half, |index| {
+            let other = &senses.snapshot.bodies[index];
             if let (gap @ ..0.0, towards) = shape.gap(&other.shape)
                 && (other.sort != Sort::Person || other.is_player)
             {

@@ -1,41 +1,79 @@
-//! The node map, the lanes along it, and the ways that cars take through it.
+//! The node map, and the network of streets that is compiled from it.
+//!
+//! ```text
+//! tiles -> NodeMap -> survey (middle lines, junctions) -> Streets (lanes, turns) -> Passage (one car's way through a turn)
+//! ```
+//!
+//! All of it is fixed once a level has loaded, and shared by every car.
 
-mod choice;
-mod lane;
+mod compile;
+mod curve;
+mod lights;
+mod line;
 mod node_map;
+mod passage;
+mod routing;
+mod streets;
+mod survey;
 
-pub use lane::{Cornering, Lane, Piece, Stop, Turn};
+pub use curve::Build;
+pub use lights::{Light, LightSettings, Lights};
+pub use line::{Line, Piece, Pose};
 pub use node_map::{NodeMap, Route};
+pub use passage::Passage;
+pub use routing::Spot;
+pub use streets::{Junction, JunctionId, LaneId, Road, RoadId, Street, Streets, Turn};
+pub use survey::Bounds;
 
 use glam::{IVec2, Vec2};
 
-use crate::map::Ground;
+use crate::map::{Ground, MapSettings, Side};
 
-/// The ground together with its node map: all that is worked out when a level loads.
+/// How a town's roads are divided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RoadRules {
+    /// The side that traffic keeps to.
+    pub drive_on: Side,
+    /// Metres for each lane of a road that is wider than one tile.
+    pub lane_width: f32,
+}
+
+impl From<&MapSettings> for RoadRules {
+    fn from(map: &MapSettings) -> Self {
+        Self { drive_on: map.drive_on, lane_width: map.lane_width }
+    }
+}
+
+impl Default for RoadRules {
+    fn default() -> Self {
+        (&MapSettings::default()).into()
+    }
+}
+
+/// The ground together with its node map and streets: all that is worked out when a level loads.
 #[derive(Clone, Debug, Default)]
 pub struct Town {
     /// Tiles and obstacles.
     pub ground: Ground,
-    /// The roads on them.
+    /// The road tiles, and how they are linked.
     pub nodes: NodeMap,
+    /// The lanes and junctions that those make.
+    pub streets: Streets,
+    /// How they were divided.
+    pub rules: RoadRules,
+    passages: std::sync::Arc<passage::Memory>,
 }
 
 impl Town {
-    /// Builds the node map of `ground`.
+    /// Builds the node map and streets of `ground`, for traffic that keeps right.
     pub fn new(ground: Ground) -> Self {
-        Self { nodes: NodeMap::new(&ground), ground }
+        Self::with_rules(ground, RoadRules::default())
     }
 
-    /// Metres from the middle of a road to the middle of its right-hand lane.
-    #[inline]
-    pub fn lane_offset(&self) -> f32 {
-        self.ground.tiles.tile_size() / 4.0
-    }
-
-    /// The middle of the lane that leaves `tile` by `step`, and its direction.
-    pub fn lane_at(&self, tile: IVec2, step: IVec2) -> (Vec2, Vec2) {
-        let direction = direction_of(step);
-        (self.ground.tiles.centre(tile) - direction.perp() * self.lane_offset(), direction)
+    /// The same under other rules.
+    pub fn with_rules(ground: Ground, rules: RoadRules) -> Self {
+        let nodes = NodeMap::new(&ground);
+        Self { streets: compile::streets(&ground, &nodes, rules), nodes, ground, rules, passages: Default::default() }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The graph of road tiles.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use glam::{IVec2, Vec2};
 use petgraph::{
-    graph::{NodeIndex, UnGraph},
-    visit::EdgeRef,
+    graph::{EdgeReference, NodeIndex, UnGraph},
+    unionfind::UnionFind,
+    visit::{EdgeFiltered, EdgeRef},
 };
 use rapier2d::prelude::{Cuboid, PhysicsWorld, Pose, QueryFilter};
 
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// Metres of clear width that a link needs: that of the built-in cars.
-const CAR_WIDTH: f32 = 1.8;
+pub(super) const CAR_WIDTH: f32 = 1.8;
 
 /// The eight steps to a neighbouring tile. Even ones are straight, and `n + 4` undoes `n`.
 pub(super) const STEPS: [IVec2; 8] = [
@@ -28,15 +29,14 @@ pub(super) const STEPS: [IVec2; 8] = [
     IVec2::new(0, -1),
     IVec2::new(1, -1),
 ];
-const DIAGONALS: u8 = 0b1010_1010;
 
 /// What drivers ask about a tile every step, kept beside the graph so that it is one look-up.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
     /// One bit for each of [`STEPS`] that is a link.
     links: u8,
-    /// The same for links into a branch that has only dead ends.
-    dead_ends: u8,
+    /// The same for links that one-way arrows forbid from this end.
+    no_entry: u8,
     /// Off the road: which of [`STEPS`] leads back to it.
     way_back: Option<u8>,
 }
@@ -104,7 +104,7 @@ impl NodeMap {
         let node = |tile| if tiles.get(tile).is_road() { graph.add_node(tile) } else { NodeIndex::end() };
         let node_of: Vec<_> = tiles.all().map(node).collect();
         let (size, tile_size, cells) = (tiles.size(), tiles.tile_size(), vec![Cell::default(); node_of.len()]);
-        let mut districts = petgraph::unionfind::UnionFind::new(graph.node_count());
+        let mut districts = UnionFind::new(graph.node_count());
         let mut map = Self { graph, size, tile_size, cells, node_of, districts: Vec::new() };
         let clearance = Clearance::new(ground);
         let is_road = |tile| tiles.get(tile).is_road();
@@ -116,13 +116,15 @@ impl NodeMap {
                     let (here, there) = (map.slot(from), map.slot(to));
                     map.cells[here].links |= 1 << way;
                     map.cells[there].links |= 1 << (way + 4);
+                    let arrows = [from, to].map(|tile| tiles.get(tile).arrow().dot(step));
+                    map.cells[here].no_entry |= u8::from(arrows.iter().any(|&arrow| arrow < 0)) << way;
+                    map.cells[there].no_entry |= u8::from(arrows.iter().any(|&arrow| arrow > 0)) << (way + 4);
                     map.graph.add_edge(map.node_of[here], map.node_of[there], step.as_vec2().length() * tile_size);
                     districts.union(map.node_of[here], map.node_of[there]);
                 }
             }
         }
         map.districts = districts.into_labeling();
-        map.mark_dead_ends();
         map.mark_ways_back(tiles);
         map
     }
@@ -135,38 +137,6 @@ impl NodeMap {
     fn cell(&self, tile: IVec2) -> Cell {
         let inside = tile.cmpge(IVec2::ZERO).all() && tile.cmplt(self.size).all();
         if inside { self.cells[self.slot(tile)] } else { Cell::default() }
-    }
-
-    /// Walks in from every dead end until there is a choice.
-    fn mark_dead_ends(&mut self) {
-        for node in self.graph.node_indices() {
-            let mut tile = self.graph[node];
-            loop {
-                let Cell { links, dead_ends, .. } = self.cell(tile);
-                let onward = links & !dead_ends;
-                if onward.count_ones() != 1 {
-                    break;
-                }
-                let way = onward.trailing_zeros() as usize;
-                tile += STEPS[way];
-                let (slot, back) = (self.slot(tile), 1 << ((way + 4) % 8));
-                if self.cells[slot].dead_ends & back != 0 {
-                    break;
-                }
-                self.cells[slot].dead_ends |= back;
-            }
-        }
-        // Where streets form no loop, the walk runs right through and out along the last of them.
-        // There, every link leads only to dead ends.
-        let mut has_no_loop = vec![false; self.graph.node_count()];
-        for node in self.graph.node_indices() {
-            let Cell { links, dead_ends, .. } = self.cell(self.graph[node]);
-            has_no_loop[self.districts[node.index()].index()] |= links == dead_ends;
-        }
-        for node in self.graph.node_indices().filter(|node| has_no_loop[self.districts[node.index()].index()]) {
-            let slot = self.slot(self.graph[node]);
-            self.cells[slot].dead_ends = self.cells[slot].links;
-        }
     }
 
     /// Floods outwards from the linked roads over all that is not building.
@@ -197,51 +167,51 @@ impl NodeMap {
         (0..8).filter(move |way| links >> way & 1 == 1).map(|way| STEPS[way])
     }
 
+    /// Those that may be driven, because no arrow is against them.
+    #[inline]
+    pub fn exits(&self, tile: IVec2) -> impl Iterator<Item = IVec2> + Clone + use<> {
+        let no_entry = self.cell(tile).no_entry;
+        self.steps(tile).filter(move |&step| no_entry & bit_of(step) == 0)
+    }
+
+    /// Whether something between the tiles `first` and `last` parts nodes that the road would join,
+    /// with no way round within `margin` more tiles.
+    pub(super) fn is_cut_within(&self, tiles: &TileMap, first: IVec2, last: IVec2, margin: i32) -> bool {
+        let (low, high) = ((first - margin).max(IVec2::ZERO), (last + margin).min(self.size - 1));
+        let slot = |tile: IVec2| ((tile.y - low.y) * (high.x - low.x + 1) + tile.x - low.x) as usize;
+        let roads = TileMap::between(low, high).filter(|&tile| tiles.get(tile).is_road());
+        let [mut by_road, mut by_link] = [(); 2].map(|()| UnionFind::new(TileMap::between(low, high).count()));
+        for tile in roads.clone() {
+            let is_near = |tile: IVec2| tile.cmpge(first).all() && tile.cmple(last).all();
+            for step in STEPS.into_iter().filter(|&step| (tile + step).clamp(low, high) == tile + step) {
+                let is_linked = self.has_link(tile, step);
+                let is_beside = step.x * step.y == 0 && is_near(tile) && tiles.get(tile + step).is_road();
+                for (joins, parts) in [(is_linked, &mut by_link), (is_linked || is_beside, &mut by_road)] {
+                    _ = joins && parts.union(slot(tile), slot(tile + step));
+                }
+            }
+        }
+        let parts = |parts: &UnionFind<usize>| {
+            roads
+                .clone()
+                .filter(|&tile| self.is_linked(tile))
+                .map(|tile| parts.find(slot(tile)))
+                .collect::<BTreeSet<_>>()
+                .len()
+        };
+        parts(&by_link) > parts(&by_road)
+    }
+
     /// Whether a link leaves `tile` by `step`.
     #[inline]
     pub fn has_link(&self, tile: IVec2, step: IVec2) -> bool {
         self.cell(tile).links & bit_of(step) != 0
     }
 
-    /// Whether only dead ends lie beyond that link.
-    pub fn is_dead_end(&self, tile: IVec2, step: IVec2) -> bool {
-        self.cell(tile).dead_ends & bit_of(step) != 0
-    }
-
-    /// Whether that link leads to a dead end with no junction on the way.
-    pub fn is_last_stretch(&self, mut tile: IVec2, mut step: IVec2) -> bool {
-        while self.is_dead_end(tile, step) && !self.is_junction(tile + step) {
-            tile += step;
-            match self.steps(tile).find(|&onward| onward != -step) {
-                Some(onward) => step = onward,
-                None => return true,
-            }
-        }
-        false
-    }
-
-    /// Whether that link leads further into a dead end, while the other way leads out of it.
-    pub fn leads_inwards(&self, tile: IVec2, step: IVec2) -> bool {
-        let is_last = || self.is_last_stretch(tile, step) && !self.is_last_stretch(tile + step, -step);
-        self.is_dead_end(tile, step) && (!self.is_dead_end(tile + step, -step) || is_last())
-    }
-
     /// Whether `tile` has a node with any link.
     #[inline]
     pub fn is_linked(&self, tile: IVec2) -> bool {
         self.cell(tile).links != 0
-    }
-
-    /// Whether paths can cross on `tile`.
-    #[inline]
-    pub fn is_junction(&self, tile: IVec2) -> bool {
-        self.cell(tile).links.count_ones() > 2
-    }
-
-    /// Whether `tile` is part of a square, or of a road more than one tile wide.
-    #[inline]
-    pub fn is_wide(&self, tile: IVec2) -> bool {
-        self.cell(tile).links & DIAGONALS != 0
     }
 
     /// The next tile on the way from `tile` to the road, if it is off the road and there is one.
@@ -264,25 +234,33 @@ impl NodeMap {
         self.node(tile).map(|node| self.districts[node.index()].index())
     }
 
-    /// The shortest way between two road tiles.
+    /// The shortest way between two road tiles that goes against no arrow.
     pub fn route(&self, from: IVec2, to: IVec2) -> Option<Route> {
-        self.route_with(from, to, |_, _| 0.0)
+        self.route_with(from, to, |_| true, |_| 1.0)
     }
 
-    /// The cheapest way, where `toll` adds metres to the link from one tile to the next.
-    pub fn route_with(&self, from: IVec2, to: IVec2, toll: impl Fn(IVec2, IVec2) -> f32) -> Option<Route> {
+    /// The cheapest way over the tiles that are `allowed`, where a metre onto a tile counts as `toll`, 1 or more.
+    pub(super) fn route_with(
+        &self,
+        from: IVec2,
+        to: IVec2,
+        allowed: impl Fn(IVec2) -> bool,
+        toll: impl Fn(IVec2) -> f32,
+    ) -> Option<Route> {
         if self.district(from)? != self.district(to)? {
             return None;
         }
         let (graph, goal) = (&self.graph, self.node(to)?);
-        let cost = |link: petgraph::graph::EdgeReference<'_, f32>| {
-            f64::from(link.weight() + toll(graph[link.source()], graph[link.target()]))
-        };
+        let cost = |link: EdgeReference<'_, f32>| f64::from(link.weight() * toll(graph[link.target()]));
+        let drivable = EdgeFiltered::from_fn(graph, |link| {
+            let (from, to) = (graph[link.source()], graph[link.target()]);
+            self.cell(from).no_entry & bit_of(to - from) == 0 && allowed(to)
+        });
         let at_least = |node: NodeIndex| {
             let apart = (graph[node] - to).abs().as_dvec2() * f64::from(self.tile_size);
             apart.max_element() + apart.min_element() * (std::f64::consts::SQRT_2 - 1.0)
         };
-        let (_, nodes) = petgraph::algo::astar(graph, self.node(from)?, |node| node == goal, cost, at_least)?;
+        let (_, nodes) = petgraph::algo::astar(&drivable, self.node(from)?, |node| node == goal, cost, at_least)?;
         let tiles: Vec<_> = nodes.into_iter().map(|node| graph[node]).collect();
         let steps: f64 = tiles.windows(2).map(|pair| (pair[1] - pair[0]).as_dvec2().length()).sum();
         Some(Route { length: steps * f64::from(self.tile_size) + 0.0, tiles })

@@ -4,7 +4,8 @@ use glam::Vec2;
 use rapier2d::prelude::RigidBodyHandle;
 
 use crate::{
-    drivers::{Intent, Seen, Sort, State},
+    drivers::{Behaviour, Decision, Intent, Seen, Sort, State},
+    map::Side,
     motion::{Chassis, Effort, Mode},
     steering::Shape,
 };
@@ -34,6 +35,10 @@ pub struct Body {
     pub state: State,
     /// The id of the body that it is slow for.
     pub waits_for: Option<u32>,
+    /// The behaviour that decided its last step.
+    pub behaviour: Behaviour,
+    /// The side on which it is indicating.
+    pub indicator: Option<Side>,
     /// Its index in [`Sim::profiles`](super::Sim::profiles).
     pub profile: usize,
     /// What it wanted in the last step.
@@ -53,11 +58,28 @@ impl Body {
             mode,
             state: if role == Role::Car { State::Cruising } else { State::Parked },
             waits_for: None,
+            behaviour: Behaviour::Stand,
+            indicator: None,
             profile,
-            intent: Intent { lock: Some(0.0), ..Intent::default() },
+            intent: Intent::STILL,
             effort: Effort::default(),
             last_velocity: velocity,
             handle: RigidBodyHandle::invalid(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, &Decision { intent, state, behaviour, indicator, waits_for }: &Decision) {
+        (self.intent, self.state, self.behaviour, self.indicator, self.waits_for) =
+            (intent, state, behaviour, indicator, waits_for);
+    }
+
+    /// The velocity from which its last step was worked out, in m/s.
+    pub fn desired_velocity(&self) -> Vec2 {
+        if self.mode == Mode::Force && !self.is_on_foot() {
+            self.effort.desired
+        } else {
+            self.intent.velocity(self.chassis.shape.axis)
         }
     }
 

@@ -24,7 +24,8 @@ impl Sim {
             is_rebuilt |= (profile.size(), profile.mass, profile.bounce) != (new.size(), new.mass, new.bounce);
             profile.clone_from(new);
         }
-        self.note_asking_distance();
+        self.lights = setup.lights.clone();
+        self.muster();
         if is_rebuilt {
             for body in self.bodies.iter_mut().filter(|body| !body.is_on_foot()) {
                 body.chassis.shape.half = self.profiles[body.profile].1.size() / 2.0;

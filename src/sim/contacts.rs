@@ -5,9 +5,11 @@ use std::mem::take;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Event, Sim, passage::earlier, sensing::CARS_PER_TASK};
+use super::{Body, Event, Sim, passage::earlier};
 use crate::steering::Shape;
 
+/// Cars in one task. One task's worth is not shared between threads.
+const CARS_PER_TASK: usize = 1024;
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
 const PARTED: f32 = 0.3;

@@ -1,34 +1,23 @@
 //! The one neighbour index of a step: where everything stood when the last step ended.
 
-use glam::Vec2;
-
 use super::Sim;
 use crate::{
-    drivers::{Seen, Sort},
-    steering::{Circle, NeighbourGrid, Shape},
+    drivers::{Seen, Snapshot, Sort},
+    steering::Shape,
 };
 
-/// Metres across a cell of the grid of cars.
-const CELL: f32 = 20.0;
-
-/// Drivers read this rather than the bodies, so they can think while the bodies are being moved.
+/// The drivers' snapshot, in which bodies are by id. The search for contacts uses it too.
 #[derive(Clone, Default)]
 pub(super) struct Index {
-    /// By id.
-    pub bodies: Vec<Seen>,
+    pub snapshot: Snapshot,
     /// For each body, the most metres that any part of it has moved since it was indexed before.
     pub moved: Vec<f32>,
-    pub walkers: Vec<Seen>,
-    pub body_grid: NeighbourGrid,
-    pub walker_grid: NeighbourGrid,
 }
 
-impl Index {
-    /// Adds to `found` every body and walker that may be in the box that reaches `extent` from `centre`.
-    #[inline]
-    pub fn near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
-        self.body_grid.near(centre, extent, |id| found.push(self.bodies[id]));
-        self.walker_grid.near(centre, extent, |index| found.push(self.walkers[index]));
+impl std::ops::Deref for Index {
+    type Target = Snapshot;
+    fn deref(&self) -> &Snapshot {
+        &self.snapshot
     }
 }
 
@@ -46,9 +35,9 @@ impl Sim {
         if self.bodies.is_empty() {
             return;
         }
-        let (index, circles) = (&mut self.index, &mut self.work.circles);
-        index.moved.clear();
-        index.moved.extend(
+        let Index { snapshot: index, moved } = &mut self.index;
+        moved.clear();
+        moved.extend(
             index.bodies.iter().zip(&self.bodies).map(|(old, new)| furthest_move(&old.shape, &new.chassis.shape)),
         );
         index.bodies.clear();
@@ -58,13 +47,8 @@ impl Sim {
             let shape = Shape::circle(walker.position, self.crowd.group_of(walker).radius);
             Seen { id: walker.id, sort: Sort::Person, is_player: false, shape, velocity: walker.velocity }
         }));
-        for (all, grid, cell) in
-            [(&index.bodies, &mut index.body_grid, CELL), (&index.walkers, &mut index.walker_grid, CELL / 4.0)]
-        {
-            circles.clear();
-            circles.extend(all.iter().map(|seen| Circle::new(seen.shape.centre, seen.shape.radius())));
-            grid.rebuild(circles, cell);
-        }
+        index.player = self.player.as_ref().map(|player| player.id as usize);
+        index.sort();
     }
 
     /// The same after a change between steps, when nothing can be known to be out of reach.

@@ -3,7 +3,11 @@
 use glam::Vec2;
 
 use super::{Body, Sim, Walker};
-use crate::{drivers::State, motion::Mode, steering::Shape};
+use crate::{
+    drivers::{Behaviour, State},
+    motion::Mode,
+    steering::Shape,
+};
 
 /// One body as it is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +26,10 @@ pub struct Inspection<'a> {
     pub velocity: Vec2,
     /// The force that it applies, in newtons.
     pub force: Vec2,
+    /// The velocity from which its last step was worked out, in m/s.
+    pub desired: Vec2,
+    /// The behaviour that decided that.
+    pub behaviour: Behaviour,
     /// What it is doing.
     pub state: State,
     /// The id of the body that it is slow for.
@@ -54,6 +62,8 @@ impl Sim {
             shape: chassis.shape,
             velocity: chassis.velocity,
             force: body.effort.force,
+            desired: body.desired_velocity(),
+            behaviour: body.behaviour,
             state,
             waits_for,
         }
@@ -71,6 +81,8 @@ impl Sim {
             shape,
             velocity,
             force,
+            desired: walker.heading() * group.speed,
+            behaviour: if walker.target.is_some() { Behaviour::Arrive } else { Behaviour::Stand },
             state,
             waits_for: None,
         }

@@ -23,8 +23,6 @@ pub use contacts::Contact;
 pub use crowd::{Crowd, Group, Walker};
 pub use inspect::Inspection;
 pub(crate) use load::Overload;
-pub(crate) use placement::first_lane_slots;
-pub use placement::lane_slots;
 pub use player::{Keys, PERSON_RADIUS};
 pub use setup::{
     CarSettings, CarSetup, CrowdSettings, CrowdSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup,
@@ -37,9 +35,9 @@ use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    drivers::{Clock, Driver, Errand, Profile, Scratch},
+    drivers::{Clock, Driver, Errand, Fleet, News, Profile},
     motion::{Mode, Physics},
-    roads::Town,
+    roads::{Lights, Town},
     steering::{Circle, Separator, Shape},
 };
 
@@ -50,6 +48,20 @@ pub enum Event {
     Contact(Contact),
     /// This car finished a lap of its looped route.
     Lap(u32),
+    /// This car entered a junction against a red light.
+    RanRedLight(u32),
+    /// This car pulled out to pass a moving one.
+    Overtook(u32),
+}
+
+impl Event {
+    fn of(id: u32, news: News) -> Self {
+        match news {
+            News::Lap => Event::Lap(id),
+            News::RanRedLight => Event::RanRedLight(id),
+            News::Overtook => Event::Overtook(id),
+        }
+    }
 }
 
 /// Everything that moves, and the town that it moves in.
@@ -58,6 +70,7 @@ pub enum Event {
 #[derive(Clone)]
 pub struct Sim {
     town: Arc<Town>,
+    lights: Arc<Lights>,
     profiles: Arc<[(String, Profile)]>,
     seed: u64,
     rate: u32,
@@ -65,6 +78,7 @@ pub struct Sim {
     /// Indexed by id.
     bodies: Vec<Body>,
     minds: sensing::Minds,
+    crowd_names: sensing::CrowdNames,
     player: Option<player::Player>,
     crowd: Crowd,
     /// There only while some body is in force mode.
@@ -80,9 +94,7 @@ pub struct Sim {
 /// Memory that a step reuses. It holds no state, so snapshots leave it out.
 #[derive(Default)]
 struct Workspace {
-    thoughts: Vec<sensing::Thought>,
     /// One for each task.
-    scratch: Vec<Scratch>,
     found: Vec<Vec<Contact>>,
     /// By id. Without it every body is simply looked at again.
     leeway: Vec<contacts::Leeway>,
@@ -105,6 +117,8 @@ impl Sim {
     pub fn new(setup: &Setup, seed: u64) -> Self {
         let mut sim = Self {
             town: setup.town.clone(),
+            lights: setup.lights.clone(),
+            crowd_names: Default::default(),
             profiles: setup.profiles.as_slice().into(),
             seed,
             rate: setup.rate,
@@ -122,7 +136,7 @@ impl Sim {
         };
         for car in setup.cars.iter().cloned().chain(placement::place_traffic(setup, seed)) {
             let shape = setup.outline(&car);
-            sim.add_driven(Body::new(Role::Car, car.profile, car.mode, shape, shape.axis * car.speed), car.errand);
+            sim.add_driven(Body::new(Role::Car, car.profile, car.mode, shape, shape.axis * car.speed), car);
         }
         if let Some(player) = &setup.player {
             sim.add_player(player, setup);
@@ -132,22 +146,25 @@ impl Sim {
             seed,
             sim.bodies.len() as u32 + u32::from(setup.player.as_ref().is_some_and(|player| !player.on_foot)),
         );
-        sim.note_asking_distance();
+        let first_ids = sim.crowd.walkers().chunk_by(|a, b| a.group == b.group).map(|group| &group[0]);
+        sim.crowd_names = first_ids.map(|first| (first.id, sim.crowd.group_of(first).name.clone())).collect();
+        sim.muster();
         sim.rebuild_physics();
         sim.index_bodies();
         sim
     }
 
-    fn add_driven(&mut self, body: Body, errand: Errand) {
-        self.minds.add(Driver::new(self.seed, self.bodies.len() as u32, errand));
+    fn add_driven(&mut self, body: Body, car: CarSetup) {
+        let driver = Driver::new(self.seed, self.bodies.len() as u32, car.errand).waiting(car.wait);
+        self.minds.add(if car.is_parked { driver.parked() } else { driver }, body.profile);
         self.bodies.push(body);
     }
 
     /// Takes one step: sense, decide, move, then find the contacts. With no `keys`, the player follows its route.
     pub fn step(&mut self, keys: Option<Keys>) {
         self.resume();
-        let is_large = self.minds.drivers.len() > sensing::THINKERS_PER_TASK
-            || self.crowd.walkers.len() > movement::WALKERS_PER_TASK;
+        let is_large =
+            Fleet::is_large(self.minds.drivers.len()) || self.crowd.walkers.len() > movement::WALKERS_PER_TASK;
         let mut step = || {
             self.events.clear();
             self.read_keys(keys);
@@ -174,9 +191,19 @@ impl Sim {
         hasher.digest()
     }
 
-    /// The tiles, obstacles and node map.
+    /// The tiles, obstacles and streets.
     pub fn town(&self) -> &Arc<Town> {
         &self.town
+    }
+
+    /// The traffic lights.
+    pub fn lights(&self) -> &Lights {
+        &self.lights
+    }
+
+    /// What steps the drivers.
+    pub fn fleet(&self) -> &Fleet {
+        &self.minds.fleet
     }
 
     /// The profiles with their names; [`Body::profile`] indexes them.

@@ -113,7 +113,7 @@ impl Sim {
                             ..WalkOptions::default()
                         };
                         let force = force_on_foot(&agent, body.intent.target, options, PERSON_MASS, dt);
-                        Effort { force, torque: 0.0, wanted: force }
+                        Effort { force, torque: 0.0, wanted: force, desired: Vec2::ZERO }
                     }
                     Some((player, pedals)) if player == id && body.state != crate::drivers::State::Parked => {
                         chassis.effort_by_hand(&pedals, profile, dt)

@@ -1,12 +1,17 @@
 //! Where random traffic starts.
+//!
+//! Lanes are cut into cells as long as the shortest car needs, and a longer one takes several. What
+//! finds no room in the lanes is put on junctions and open road.
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
 
 use super::{CarSetup, Setup};
 use crate::{
     drivers::{Errand, random_stream},
     map::{Ground, TileMap},
+    roads::LaneId,
     steering::Shape,
 };
 
@@ -14,77 +19,204 @@ use crate::{
 const CAR_GAP: f32 = 0.8;
 const PLAYER_GAP: f32 = 10.0;
 
-/// Places in lanes at which the largest car of the traffic fits, clear of each other and of all
-/// else: first those on plain road, then those at junctions and corners. They do not depend on
-/// the seed, so a level that fits once always fits.
-pub fn lane_slots(setup: &Setup) -> [Vec<Shape>; 2] {
-    first_lane_slots(setup, usize::MAX)
+/// Free cells in a row.
+#[derive(Clone, Copy)]
+struct Run {
+    lane: LaneId,
+    /// Metres along the lane at which the first starts.
+    from: f32,
+    cells: u32,
 }
 
-/// The same, but it stops looking once it has found `enough`.
-pub(crate) fn first_lane_slots(setup: &Setup, enough: usize) -> [Vec<Shape>; 2] {
-    let (town, tiles) = (&setup.town, &setup.town.ground.tiles);
-    let size = setup.traffic.iter().map(|traffic| setup.profiles[traffic.profile].1.size()).fold(Vec2::ZERO, Vec2::max);
-    let mut slots = [Vec::new(), Vec::new()];
-    if size == Vec2::ZERO {
-        return slots;
-    }
-    let cars = setup.cars.iter().map(|car| setup.outline(car).grown(CAR_GAP));
-    let player = setup.player.iter().map(|player| Shape::circle(player.car.position, PLAYER_GAP));
-    let taken = Ground::new(TileMap::default(), cars.chain(player).collect());
+/// How a level's traffic fits its roads. It does not depend on the seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Room {
+    /// How many of the cars find a place.
+    pub placed: usize,
+    /// The share of the lanes that they fill, bumper to bumper.
+    pub filled: f32,
+}
 
-    let (tile_size, pitch) = (tiles.tile_size(), size.x + CAR_GAP);
-    let (per_tile, tiles_per_car) = (((tile_size / pitch) as u8).max(1), (pitch.max(size.y) / tile_size).ceil() as i32);
-    let has_two_lanes = size.y < tile_size / 2.0 && tiles_per_car == 1;
-    let mut covered = vec![false; tiles.size().element_product() as usize];
-    for (index, tile) in tiles.all().enumerate() {
-        if slots[0].len() + slots[1].len() >= enough {
-            break;
-        }
-        let links = |axis: IVec2| [axis, -axis].into_iter().filter(|&step| town.nodes.has_link(tile, step)).count();
-        let axis = if links(IVec2::Y) > links(IVec2::X) { IVec2::Y } else { IVec2::X };
-        if covered[index] || links(axis) == 0 {
-            continue;
-        }
-        let is_plain = links(axis) == 2 && !town.nodes.is_junction(tile);
-        let ways = [axis, -axis].into_iter().filter(|&step| town.nodes.has_link(tile, step));
-        for step in ways.take(if has_two_lanes { 2 } else { 1 }) {
-            let (middle, direction) = town.lane_at(tile, step);
-            let in_row = if is_plain { per_tile } else { 1 };
-            for place in 0..in_row {
-                let shift = ((f32::from(place) + 0.5) / f32::from(in_row) - 0.5) * tile_size;
-                let slot = Shape::rectangle(middle + direction * shift, direction, size);
-                if town.ground.nearest_solid(&slot, 0.1).is_none() && taken.nearest_solid(&slot, 0.0).is_none() {
-                    slots[usize::from(!is_plain)].push(slot);
-                    let reach = IVec2::splat(if tiles_per_car > 1 { tiles_per_car } else { 0 });
-                    let near = TileMap::between((tile - reach).max(IVec2::ZERO), (tile + reach).min(tiles.size() - 1));
-                    near.filter_map(|near| tiles.index(near)).for_each(|near| covered[near] = true);
-                }
+struct Lots<'a> {
+    setup: &'a Setup,
+    /// Metres in a cell.
+    pitch: f32,
+    runs: Vec<Run>,
+    /// The cars and the player that the level places itself.
+    taken: Vec<Shape>,
+}
+
+impl<'a> Lots<'a> {
+    fn new(setup: &'a Setup) -> Self {
+        let sizes = || {
+            setup
+                .traffic
+                .iter()
+                .filter(|traffic| traffic.count > 0)
+                .map(|traffic| setup.profiles[traffic.profile].1.size())
+        };
+        let (pitch, width) = (
+            sizes().map(|size| size.x).fold(f32::MAX, f32::min) + CAR_GAP,
+            sizes().map(|size| size.y).fold(0.0, f32::max),
+        );
+        let cars = setup.cars.iter().map(|car| setup.outline(car).grown(CAR_GAP));
+        let taken: Vec<_> =
+            cars.chain(setup.player.iter().map(|player| Shape::circle(player.car.position, PLAYER_GAP))).collect();
+        let (streets, mut runs) = (&setup.town.streets, Vec::new());
+        let things =
+            Ground::new(TileMap::default(), taken.iter().chain(setup.town.ground.obstacles()).copied().collect());
+        for id in streets.graph().node_indices().filter(|_| width > 0.0) {
+            let road = streets.road(id);
+            // Where lanes are too close for two cars abreast, only some are used.
+            let is_left_out = road.to_oncoming < width + 0.1 && road.back < Some(id) || road.lane_width * 2.0 < width;
+            for lane in
+                streets.lanes_of(id).step_by(((width + 0.1) / road.lane_width).ceil() as usize).filter(|_| !is_left_out)
+            {
+                let line = streets.lane(lane);
+                let cells = (line.length() / pitch + 1e-3) as u32;
+                let from = (line.length() - cells as f32 * pitch) / 2.0;
+                let is_free = |cell: u32| {
+                    let pose = line.at(from + (cell as f32 + 0.5) * pitch);
+                    let outline = Shape::rectangle(pose.place, pose.direction, Vec2::new(pitch - CAR_GAP / 2.0, width));
+                    things.nearest_solid(&outline, 0.0).is_none()
+                        && (width < road.lane_width || setup.town.ground.nearest_solid(&outline, 0.0).is_none())
+                };
+                split(
+                    Run { lane, from, cells },
+                    pitch,
+                    |cell| things.obstacles().is_empty() && width < road.lane_width || is_free(cell),
+                    &mut runs,
+                );
             }
         }
+        Self { setup, pitch, runs, taken }
     }
-    slots
+
+    /// The outlines of each table's cars, as many as fit: at random, or with no `rng` packed tight.
+    fn fill(mut self, mut rng: Option<Pcg32>) -> Vec<Vec<Shape>> {
+        let (setup, mut placed) = (self.setup, vec![Vec::new(); self.setup.traffic.len()]);
+        let size_of = |table: usize| setup.profiles[setup.traffic[table].profile].1.size();
+        let cells_of = |table: usize| ((size_of(table).x + CAR_GAP) / self.pitch - 1e-3).ceil().max(1.0) as u32;
+        let mut tables: Vec<_> = (0..placed.len()).map(|table| (cells_of(table), table)).collect();
+        tables.sort_by_key(|&(cells, _)| std::cmp::Reverse(cells));
+        for alike in tables.chunk_by(|a, b| a.0 == b.0) {
+            let wanted = alike.iter().map(|&(_, table)| setup.traffic[table].count as usize).sum();
+            let mut poses = self.take(alike[0].0, wanted, rng.as_mut()).into_iter();
+            for &(_, table) in alike {
+                let outline = |(place, axis)| Shape::rectangle(place, axis, size_of(table));
+                placed[table].extend(poses.by_ref().take(setup.traffic[table].count as usize).map(outline));
+            }
+        }
+        for (_, table) in tables {
+            let lacking = setup.traffic[table].count as usize - placed[table].len();
+            if lacking > 0 {
+                let others =
+                    placed.iter().flatten().map(|car| car.grown(CAR_GAP / 4.0)).chain(self.taken.iter().copied());
+                let mut spare = off_the_lanes(
+                    setup,
+                    size_of(table),
+                    others.collect(),
+                    rng.as_ref().map_or(lacking, |_| usize::MAX),
+                );
+                rng.iter_mut().for_each(|rng| spare.shuffle(rng));
+                placed[table].extend(spare.into_iter().take(lacking));
+            }
+        }
+        placed
+    }
+
+    /// Takes up to `wanted` blocks of so many `cells`, and gives the middle and direction of each.
+    fn take(&mut self, cells: u32, wanted: usize, rng: Option<&mut Pcg32>) -> Vec<(Vec2, Vec2)> {
+        let blocks_of = |(run, index): (&Run, u32)| {
+            // A long car keeps away from the ends of its lane, if that costs no other its place.
+            let spare = run.cells % cells / 2;
+            (0..run.cells / cells).map(move |block| (index, spare + block * cells))
+        };
+        let mut blocks: Vec<_> = self
+            .runs
+            .iter()
+            .zip(0..)
+            .flat_map(blocks_of)
+            .take(if rng.is_some() { usize::MAX } else { wanted })
+            .collect();
+        if let Some(rng) = rng {
+            blocks = blocks.partial_shuffle(rng, wanted).0.to_vec();
+        }
+        let pose_of = |&(run, first): &(u32, u32)| {
+            let Run { lane, from, .. } = self.runs[run as usize];
+            let pose = self.setup.town.streets.lane(lane).at(from + (first as f32 + cells as f32 / 2.0) * self.pitch);
+            (pose.place, pose.direction)
+        };
+        let poses = blocks.iter().map(pose_of).collect();
+        blocks.sort_unstable();
+        for used in blocks.chunk_by(|a, b| a.0 == b.0).filter(|_| cells > 1) {
+            let run = &mut self.runs[used[0].0 as usize];
+            let whole = std::mem::replace(run, Run { cells: 0, ..*run });
+            let is_free = |cell: u32| {
+                used[..used.partition_point(|block| block.1 <= cell)].last().is_none_or(|block| cell >= block.1 + cells)
+            };
+            split(whole, self.pitch, is_free, &mut self.runs);
+        }
+        poses
+    }
 }
 
-/// The cars of every `[[traffic]]` table, in order, as many as fit.
+/// Adds the parts of `run` whose cells are free to `runs`.
+fn split(run: Run, pitch: f32, is_free: impl Fn(u32) -> bool, runs: &mut Vec<Run>) {
+    let mut first = 0;
+    for end in (0..=run.cells).filter(|&cell| cell == run.cells || !is_free(cell)) {
+        runs.extend((end > first).then_some(Run { from: run.from + first as f32 * pitch, cells: end - first, ..run }));
+        first = end + 1;
+    }
+}
+
+/// Up to `enough` places on linked road tiles at which a car of `size` is clear of the `others`.
+fn off_the_lanes(setup: &Setup, size: Vec2, others: Vec<Shape>, enough: usize) -> Vec<Shape> {
+    let (town, tiles) = (&setup.town, &setup.town.ground.tiles);
+    let (others, tile_size) = (Ground::new(TileMap::default(), others), tiles.tile_size());
+    let every = ((size + CAR_GAP) / tile_size).ceil().as_ivec2();
+    let sides: &[f32] = if size.y < tile_size / 2.0 { &[1.0, -1.0] } else { &[0.0] };
+    let outlines =
+        tiles.all().filter(|&tile| town.nodes.is_linked(tile) && tile % every == glam::IVec2::ZERO).flat_map(|tile| {
+            sides.iter().map(move |&side| {
+                let place = tiles.centre(tile) + Vec2::Y * side * town.rules.drive_on.sign() * tile_size / 4.0;
+                Shape::rectangle(place, Vec2::X * 1f32.copysign(side), size)
+            })
+        });
+    outlines
+        .filter(|it| town.ground.nearest_solid(it, 0.1).is_none() && others.nearest_solid(it, 0.0).is_none())
+        .take(enough)
+        .collect()
+}
+
+impl Setup {
+    /// How the traffic fits the roads.
+    pub(crate) fn room(&self) -> Room {
+        let lots = Lots::new(self);
+        let lanes = lots.runs.iter().map(|run| run.cells as f32).sum::<f32>() * lots.pitch;
+        let placed = lots.fill(None).concat();
+        let metres: f32 = placed.iter().map(|car| 2.0 * car.half.x + CAR_GAP).sum();
+        Room { placed: placed.len(), filled: if lanes > 0.0 { metres / lanes } else { 0.0 } }
+    }
+}
+
+/// The cars of every `[[traffic]]` table, in order.
 pub(super) fn place_traffic(setup: &Setup, seed: u64) -> impl Iterator<Item = CarSetup> + '_ {
-    let (mut slots, mut rng) = (lane_slots(setup), random_stream(seed, "placement", 0));
-    let wanted = setup.traffic.iter().map(|traffic| traffic.count as usize).sum();
-    let (mut free, mut placed) =
-        (slots.iter_mut().flat_map(|tier| &*tier.partial_shuffle(&mut rng, wanted).0), Vec::new());
-    for traffic in &setup.traffic {
-        let first = placed.len();
-        placed.extend(free.by_ref().take(traffic.count as usize).map(|&slot| (traffic, slot)));
-        // Neighbours on the road become neighbours in memory.
-        placed[first..].sort_by_key(|(_, slot)| ((slot.centre.y / 80.0) as i32, slot.centre.x as i32));
+    let mut placed = Lots::new(setup).fill(Some(random_stream(seed, "placement", 0)));
+    // Long cars at random can leave less room than they do packed, which is how the level was checked.
+    if placed.iter().zip(&setup.traffic).any(|(cars, traffic)| cars.len() < traffic.count as usize) {
+        placed = Lots::new(setup).fill(None);
     }
     let wandering = Errand::default();
-    placed.into_iter().map(move |(traffic, slot)| CarSetup {
-        profile: traffic.profile,
-        mode: traffic.mode,
-        position: slot.centre,
-        axis: slot.axis,
-        speed: 0.0,
-        errand: wandering.clone(),
+    placed.into_iter().zip(&setup.traffic).flat_map(move |(mut outlines, traffic)| {
+        // Neighbours on the road become neighbours in memory.
+        outlines.sort_by_key(|outline| ((outline.centre.y / 80.0) as i32, outline.centre.x as i32));
+        let car =
+            CarSetup { profile: traffic.profile, mode: traffic.mode, errand: wandering.clone(), ..CarSetup::default() };
+        outlines.into_iter().map(move |outline| CarSetup {
+            position: outline.centre,
+            axis: outline.axis,
+            ..car.clone()
+        })
     })
 }

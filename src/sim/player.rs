@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, PlayerSetup, Role, Setup, Sim};
 use crate::{
-    drivers::{Intent, State},
+    drivers::{Behaviour, Intent, State},
     motion::Pedals,
     steering::Shape,
 };
@@ -47,10 +47,7 @@ pub(super) struct Player {
 impl Sim {
     pub(super) fn add_player(&mut self, player: &PlayerSetup, setup: &Setup) {
         let (id, PlayerSetup { car, walk_speed, wait, .. }) = (self.bodies.len() as u32, player.clone());
-        self.add_driven(
-            Body::new(Role::Player, car.profile, car.mode, setup.player_outline(player), Vec2::ZERO),
-            car.errand,
-        );
+        self.add_driven(Body::new(Role::Player, car.profile, car.mode, setup.player_outline(player), Vec2::ZERO), car);
         self.player = Some(Player {
             id,
             walk_speed,
@@ -94,12 +91,27 @@ impl Sim {
         let Keys { right, up, handbrake } = keys.unwrap_or_default();
         let stick = Vec2::new(right, up).clamp(Vec2::NEG_ONE, Vec2::ONE);
         (player.pedals, player.on_autopilot) = (None, place.is_some() && !body.is_on_foot());
+        (body.behaviour, body.indicator) = (
+            if keys.is_some() {
+                Behaviour::Keys
+            } else if place.is_some() {
+                Behaviour::Arrive
+            } else {
+                Behaviour::Stand
+            },
+            None,
+        );
         if body.is_on_foot() {
             let (target, share) = place
                 .map_or((body.position() + stick * player.walk_speed, stick.length().min(1.0)), |place| (place, 1.0));
             player.places_reached +=
                 u32::from(place.is_some_and(|place| place.distance(body.position()) < PERSON_RADIUS));
-            body.intent = Intent { target, speed: player.walk_speed * share, lock: None };
+            body.intent = Intent {
+                target,
+                wish: target - body.position(),
+                speed: player.walk_speed * share,
+                ..Intent::default()
+            };
             body.state = if share > 0.0 { State::Walking } else { State::Standing };
         } else if !player.on_autopilot {
             const FULL_LOCK_TIME: f32 = 0.16;

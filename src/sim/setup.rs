@@ -9,7 +9,7 @@ use crate::{
     drivers::{Errand, Profile},
     keys::{Colour, Heading, Place, settings},
     motion::Mode,
-    roads::Town,
+    roads::{Lights, Town},
     steering::Shape,
 };
 
@@ -38,6 +38,10 @@ settings! {
         route: Vec<Place> = Vec::new();
         /// Whether it starts the route again at its end.
         r#loop: bool = false;
+        /// How long it stands at each place of its route, as a bus does.
+        wait: f32 = 0.0, "s", 0.0..=1e6;
+        /// Whether it stays exactly where it is put, on or off the road, until it is hit.
+        parked: bool = false;
         /// Its speed at the start.
         speed: f32 = 0.0, "m/s", 0.0..=300.0;
         /// How it moves, if not as the level does.
@@ -100,7 +104,7 @@ settings! {
 }
 
 /// One car at its start.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct CarSetup {
     /// Its index in [`Setup::profiles`].
     pub profile: usize,
@@ -114,6 +118,10 @@ pub struct CarSetup {
     pub speed: f32,
     /// Where it goes.
     pub errand: Errand,
+    /// Seconds that it stands at each place of that.
+    pub wait: f32,
+    /// Whether it goes nowhere.
+    pub is_parked: bool,
 }
 
 /// Cars to place at random.
@@ -165,8 +173,10 @@ impl CrowdSetup {
 /// All that a simulation starts from, but for the seed.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    /// The tiles, obstacles and node map.
+    /// The tiles, obstacles and streets.
     pub town: Arc<Town>,
+    /// The traffic lights.
+    pub lights: Arc<Lights>,
     /// Steps in a second.
     pub rate: u32,
     /// The profiles, with their names in lower case.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Body, Contact, Event, Role, Sim, Walker};
 use crate::{
-    drivers::{Driver, Errand, State},
+    drivers::{Driver, State},
     steering::Shape,
 };
 
@@ -41,7 +41,10 @@ impl Stage<'_> {
 
     /// Adds an event of this step, unless it names a car that is not there.
     pub fn event(&mut self, event: Event) {
-        let (Event::Contact(Contact { body, .. }) | Event::Lap(body)) = event;
+        let (Event::Contact(Contact { body, .. })
+        | Event::Lap(body)
+        | Event::RanRedLight(body)
+        | Event::Overtook(body)) = event;
         if self.shown.get(body as usize) == Some(&true) {
             self.sim.events.push(event);
         }
@@ -92,13 +95,12 @@ impl Sim {
             (body.chassis.shape.half, body.chassis.shape.round) = (self.profiles[body.profile].1.size() / 2.0, false);
         }
         for (id, old) in (0..).zip(std::mem::take(&mut self.minds).drivers) {
-            let mut errand = old.errand().clone();
-            if self.bodies[id as usize].state == State::Parked && !errand.looped {
-                errand = Errand { places: errand.places.last().copied().into_iter().collect(), looped: false };
-            }
-            self.minds.add(Driver::new(self.seed, id, errand));
+            let (body, driver) =
+                (&self.bodies[id as usize], Driver::new(self.seed, id, old.errand().clone()).waiting(old.wait()));
+            let is_parked = body.role == Role::Car && body.state == State::Parked;
+            self.minds.add(if is_parked { driver.parked() } else { driver }, body.profile);
         }
-        self.note_asking_distance();
+        self.muster();
         self.rebuild_physics();
         self.index_bodies();
     }

@@ -163,7 +163,8 @@ fn a_car_takes_the_same_turns_in_every_mode() {
 
 #[test]
 fn kinematic_cars_have_no_momentum_and_keep_off_the_walls() {
-    let outcome = measure(&format!("mode = 'kinematic'\n{}{}", ring(), traffic("safe", 1)), 1, 120.0);
+    let outcome =
+        measure(&format!("mode = 'kinematic'\n{}{}", ring(), car("safe", [3.0, 1.25], "east", &[])), 1, 120.0);
     assert_near(figure(&outcome, "safe", Metric::PeakAcceleration), 8.0 * 60.0, 1.0);
     assert_eq!(worst(&outcome, Metric::Contacts), 0.0);
 }
@@ -186,7 +187,8 @@ fn a_kinematic_car_is_an_obstacle_to_a_dynamic_one() {
 fn every_profile_key_that_is_not_paint_changes_the_run() {
     let hash = |sets: &[String], seed| {
         let source = Source { sets: sets.to_vec(), ..Source::open("crosswalk").unwrap() };
-        let mut round = Round::new(Level::new(source.with("player.on_foot=true")).unwrap(), seed);
+        let mut round =
+            Round::new(Level::new(source.with("player.on_foot=true").with("lights=[{at=[7, 8]}]")).unwrap(), seed);
         advance(&mut round, 100.0);
         round.state_hash()
     };

@@ -13,6 +13,7 @@ mod rounds;
 mod saving;
 mod steering;
 mod support;
+mod towns;
 mod traffic;
 
 #[cfg(feature = "cli")]

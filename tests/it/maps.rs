@@ -1,6 +1,6 @@
 //! The node map, and maps from other tools.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use jaywalk::{
     IVec2, Vec2,
@@ -92,19 +92,15 @@ proptest! {
     }
 
     #[test]
-    fn a_link_is_a_dead_end_exactly_if_no_loop_lies_beyond_it(tiles in random_tiles()) {
-        let town = Town::new(Ground::new(tiles, Vec::new()));
-        for &tile in town.nodes.graph().node_weights() {
-            for step in town.nodes.steps(tile) {
-                // Going on without turning back, a car meets a tile again only by way of a loop.
-                let (mut met, mut open, mut loops) = (vec![tile], vec![(tile + step, step)], false);
-                while let Some((at, came)) = open.pop().filter(|_| !loops) {
-                    loops = met.contains(&at);
-                    met.push(at);
-                    open.extend(town.nodes.steps(at).filter(|&next| next != -came).map(|next| (at + next, next)));
-                }
-                prop_assert_eq!(town.nodes.is_dead_end(tile, step), !loops, "{} by {}", tile, step);
-            }
+    fn a_road_is_a_dead_end_exactly_if_no_loop_lies_beyond_it(tiles in random_tiles()) {
+        let streets = Town::new(Ground::new(tiles, Vec::new())).streets;
+        for road in streets.graph().node_indices() {
+            // Without turning back, a car drives on for more roads than there are only by way of a loop.
+            let onward = |roads: BTreeSet<_>, _| {
+                roads.into_iter().flat_map(|road| streets.turns(road)).filter(|turn| !turn.1.is_back).map(|turn| turn.0).collect()
+            };
+            let reached = (0..=streets.graph().node_count()).fold(BTreeSet::from([road]), onward);
+            prop_assert_eq!(streets.road(road).is_dead_end, reached.is_empty());
         }
     }
 

@@ -1,17 +1,16 @@
 //! Many cars, and the ways in which they could get stuck.
 
 use jaywalk::{
-    IVec2, Vec2,
-    drivers::{State, random_stream},
+    Vec2,
+    drivers::State,
     lab::{Experiment, Metric},
     map::Tile,
     round::Round,
     sim::Event,
 };
-use rand::{RngExt, seq::IndexedRandom};
 use rayon::prelude::*;
 
-use crate::support::*;
+use crate::{support::*, towns::random_town};
 
 /// The length of the long runs in minutes, and the number of random towns. `JAYWALK_SOAK=1` gives the full ones.
 fn effort() -> (f64, u32) {
@@ -102,7 +101,13 @@ fn a_waiting_car_says_whom_it_waits_for() {
 fn the_gap_to_the_car_in_front_grows_with_speed() {
     let gap = |speed: f32| {
         let cars = car("leader", [3.0, 1.25], "east", &[]) + &car("safe", [1.0, 1.25], "east", &[]);
-        let round = after(&format!("{}{cars}[profiles.leader]\nmax_speed = {speed}", map(&[".".repeat(60)])), 50.0);
+        let round = after(
+            &format!(
+                "{}{cars}[profiles.safe]\novertakes = false\n[profiles.leader]\nmax_speed = {speed}",
+                map(&[".".repeat(60)])
+            ),
+            50.0,
+        );
         round.sim().bodies()[0].position().x - round.sim().bodies()[1].position().x
     };
     assert_near(gap(6.0) - gap(2.0), 4.0, 1.0);
@@ -237,52 +242,16 @@ fn nothing_tunnels_through_a_wall_at_any_speed_or_rate() {
     }
 }
 
-/// Streets that branch at random, with dead ends, adjacent junctions, wide roads and squares.
-fn random_town(number: u32) -> String {
-    let mut rng = random_stream(0, "town", number);
-    let size = IVec2::new(rng.random_range(9..=18), rng.random_range(8..=14));
-    let mut road = vec![size / 2];
-    for _ in 0..rng.random_range(10..=20) {
-        let (from, step) = (
-            *road.choose(&mut rng).unwrap(),
-            *[IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].choose(&mut rng).unwrap(),
-        );
-        let (length, width) = if rng.random_bool(0.02) {
-            (3, 3)
-        } else {
-            (rng.random_range(3..=12), 1 + i32::from(rng.random_bool(0.1)))
-        };
-        let tiles =
-            (1..=length).flat_map(|along| (0..width).map(move |across| from + step * along + step.perp() * across));
-        road.extend(tiles.filter(|tile| tile.cmpge(IVec2::ZERO).all() && tile.cmplt(size).all()));
-    }
-    let rows: Vec<String> = (0..size.y)
-        .map(|y| (0..size.x).map(|x| if road.contains(&IVec2::new(x, y)) { '.' } else { '#' }).collect())
-        .collect();
-    let (tile_size, rate) = (
-        *[8.0, 10.0, 10.0, 10.0, 12.0, 16.0].choose(&mut rng).unwrap(),
-        *[10, 20, 30, 60, 60, 120, 240].choose(&mut rng).unwrap(),
-    );
-    let cars =
-        ((rows.concat().matches('.').count() as f32 * rng.random_range(0.01..0.025) * tile_size) as usize).max(3);
-    let traffic = match rng.random_range(0..5) {
-        0 | 1 => traffic("safe", cars),
-        2 | 3 => DRIVERS.map(|driver| traffic(driver.0, cars / 3)).concat(),
-        _ => traffic("safe", cars / 2) + &["bus", "slow", "fast"].map(|profile| traffic(profile, 1)).concat(),
-    };
-    let profiles = format!(
-        "[profiles.bus]\nlength = {}\nwidth = 2.3\nmass = 8000\nmax_force = 35000\nturning_radius = 5.5\nmax_speed = 6\n\
-         [profiles.slow]\nmax_speed = 2.5\n[profiles.fast]\nmax_speed = 25\nmax_force = 20000\nsight_range = 90\n",
-        (0.7 * tile_size).min(9.0)
-    );
-    format!("rate = {rate}\n{}tile_size = {tile_size}\n{traffic}{profiles}", map(&rows))
-}
-
 #[test]
-fn no_car_stalls_for_a_minute_in_a_random_town() {
-    let stall = |number| (worst(&measure(&random_town(number), 1, 600.0), Metric::LongestStall), number);
-    let mut stalls: Vec<_> = (0..effort().1).into_par_iter().map(stall).collect();
-    stalls.sort_by(|a, b| b.0.total_cmp(&a.0));
-    println!("longest stalls and their towns: {:.0?}; median {:.0} s", &stalls[..8], stalls[stalls.len() / 2].0);
-    assert!(stalls[0].0 < 60.0, "{}", random_town(stalls[0].1));
+fn in_a_random_town_no_car_stalls_for_long_and_safe_cars_never_touch() {
+    let run = |number| {
+        let (town, are_safe) = random_town(number);
+        let outcome = measure(&town, 1, 600.0);
+        (worst(&outcome, Metric::LongestStall), number, if are_safe { worst(&outcome, Metric::Contacts) } else { 0.0 })
+    };
+    let mut towns: Vec<_> = (0..effort().1).into_par_iter().map(run).collect();
+    towns.sort_by(|a, b| b.0.total_cmp(&a.0));
+    println!("longest stalls, their towns and contacts: {:.0?}; median {:.0} s", &towns[..8], towns[towns.len() / 2].0);
+    assert!(towns[0].0 <= 45.0, "{}", random_town(towns[0].1).0);
+    assert_eq!(towns.iter().find(|town| town.2 > 0.0), None);
 }

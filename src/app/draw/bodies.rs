@@ -25,6 +25,7 @@ fn art_of(look: Look) -> Art {
         Look::Taxi => Art::Taxi,
         Look::Van => Art::Van,
         Look::Bus => Art::Bus,
+        Look::Police => Art::Police,
     }
 }
 
@@ -76,7 +77,7 @@ fn person(canvas: &mut Canvas<'_>, now: Moment<'_>, body: &Body, shape: &Shape, 
 
 fn car(canvas: &mut Canvas<'_>, now: Moment<'_>, body: &Body, shape: &Shape, opacity: f32) {
     let (sim, profile) = (now.round.sim(), now.round.sim().profile_of(body));
-    if body.state == State::Hunting {
+    if body.state == State::Hunting && profile.hunts_player {
         let beam = Shape { centre: shape.point(Vec2::X * (shape.half.x + 3.2)), half: Vec2::new(5.5, 2.8), ..*shape };
         canvas.picture(Art::Glow, &beam, rgb(0xff3030).faded(0.55 + 0.2 * (now.time * 18.0).sin()));
     }
@@ -86,6 +87,17 @@ fn car(canvas: &mut Canvas<'_>, now: Moment<'_>, body: &Body, shape: &Shape, opa
         &Shape { half: shape.half * CAR_MARGIN, ..*shape },
         Paint::from(profile.colour).faded(opacity),
     );
+
+    if profile.look == Look::Police && matches!(body.state, State::Hunting | State::Searching) {
+        let (side, paint) = if (now.time * 3.0).fract() < 0.5 { (1.0, rgb(0x3f7bff)) } else { (-1.0, rgb(0xff3030)) };
+        canvas.icon(Art::Glow, shape.point(shape.half * Vec2::new(-0.12, 0.45 * side)), 3.2, paint.faded(0.9));
+    }
+    if let Some(side) = body.indicator.filter(|_| (now.time * 1.6).fract() < 0.55) {
+        for lamp in [0.9, -0.9].map(|end| shape.point(shape.half * Vec2::new(end, 0.92 * side.sign()))) {
+            canvas.icon(Art::Glow, lamp, 0.95, rgb(0xffa81e));
+            canvas.disc(lamp, 0.2, rgb(0xffd76a));
+        }
+    }
 
     let speed = body.chassis.velocity.dot(shape.axis);
     let slows = (body.last_velocity.length() - body.chassis.velocity.length()) / sim.clock().dt > 0.8

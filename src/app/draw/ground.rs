@@ -1,20 +1,15 @@
-//! Roads, pavements and grass. Markings and kerbs follow from a tile's neighbours.
-
-use std::f32::consts::FRAC_PI_2;
+//! Roads, pavements and grass. What is painted on them is in `markings`.
 
 use glam::{IVec2, Vec2};
 
-use super::scatter;
+use super::{markings, scatter};
 use crate::{
     app::render::{Art, Canvas, Paint, rgb},
     map::{Tile, TileMap},
-    roads::{Town, direction_of},
+    roads::Town,
     steering::Shape,
 };
 
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-const KERB: Paint = rgb(0xb9b3a8);
-const MARKING: Paint = rgb(0xf2eee2);
 /// Points across a tile below which it is one flat colour.
 pub(super) const LEAST_DETAILED: f32 = 22.0;
 /// Metres across one patch of grass on open ground.
@@ -24,10 +19,10 @@ const PATCH: f32 = 10.0;
 pub fn tile_paint(tile: Tile) -> Paint {
     match tile {
         Tile::Building => rgb(0xa8695a),
-        Tile::Road => rgb(0x4a4f5e),
         Tile::Crosswalk => rgb(0x8d909a),
         Tile::Pavement => rgb(0xd9d1c2),
         Tile::Grass => rgb(0x79c068),
+        Tile::Road | Tile::Eastbound | Tile::Northbound | Tile::Westbound | Tile::Southbound => rgb(0x4a4f5e),
     }
 }
 
@@ -64,11 +59,9 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, town: &Town) {
                 canvas.tile(&square, tile_paint(Tile::Grass));
                 tufts(canvas, tile, &square);
             }
-            Tile::Road | Tile::Crosswalk => markings(canvas, town, tile),
-            Tile::Building => {}
+            _ => {}
         }
     }
-    TileMap::between(first, last).filter(|&tile| tiles.get(tile).is_road()).for_each(|tile| kerbs(canvas, tiles, tile));
 }
 
 fn tufts(canvas: &mut Canvas<'_>, tile: IVec2, square: &Shape) {
@@ -119,79 +112,11 @@ fn from_afar(canvas: &mut Canvas<'_>, tiles: &TileMap, first: IVec2, last: IVec2
                 .step_by(stride as usize)
                 .find(|&x| tiles.get(IVec2::new(x, row)) != kind)
                 .unwrap_or(last.x + 1);
-            if kind != Tile::Road {
+            if !kind.is_road() || kind == Tile::Crosswalk && !markings::are_shown(canvas) {
                 canvas.tile(&tiles.block(IVec2::new(start, row), IVec2::new(end - 1, next_row - 1)), tile_paint(kind));
             }
             start = end;
         }
         row = next_row;
-    }
-}
-
-fn markings(canvas: &mut Canvas<'_>, town: &Town, tile: IVec2) {
-    let tiles = &town.ground.tiles;
-    let (centre, size, is_road) =
-        (tiles.centre(tile), tiles.tile_size(), |step: IVec2| tiles.get(tile + step).is_road());
-    let runs = |axis: IVec2| usize::from(is_road(axis)) + usize::from(is_road(-axis));
-    let step = if runs(IVec2::Y) > runs(IVec2::X) { IVec2::Y } else { IVec2::X };
-    let (along, width) = (direction_of(step) * size, 0.022 * size);
-    if tiles.get(tile) == Tile::Crosswalk {
-        for stripe in -3..=3i8 {
-            let middle = centre + along.perp() * f32::from(stripe) * 0.122;
-            canvas.line(middle - along * 0.24, middle + along * 0.24, 0.066 * size, MARKING);
-        }
-    } else if runs(IVec2::X) == 1 && runs(IVec2::Y) == 1 && !town.nodes.is_wide(tile) {
-        let inner: Vec2 = SIDES.into_iter().filter(|&side| is_road(side)).map(direction_of).sum();
-        let bend = Shape::circle(centre + inner * size / 2.0, size / 2.0);
-        for dash in [-0.375, 0.125] {
-            canvas.arc(&bend, (-inner).to_angle() + dash * FRAC_PI_2, FRAC_PI_2 / 4.0, width, MARKING.faded(0.7));
-        }
-    } else if runs(step.perp()) == 0 {
-        for dash in [-0.375, 0.125] {
-            canvas.line(centre + along * dash, centre + along * (dash + 0.25), width, MARKING.faded(0.7));
-        }
-        // A line across the lane that enters a junction.
-        for way in [step, -step].into_iter().filter(|&way| town.nodes.is_junction(tile + way)) {
-            let ahead = direction_of(way) * size;
-            canvas.line(
-                centre + ahead * 0.46 - ahead.perp() * 0.02,
-                centre + ahead * 0.46 - ahead.perp() * 0.42,
-                2.0 * width,
-                MARKING.faded(0.7),
-            );
-        }
-        if scatter(tile, 2).is_multiple_of(7) {
-            let drain = centre + along.perp() * 0.2;
-            canvas.disc(drain, 0.06 * size, rgb(0x3b3f4c));
-            canvas.disc(drain, 0.045 * size, rgb(0x565b6b));
-        }
-    }
-}
-
-fn kerbs(canvas: &mut Canvas<'_>, tiles: &TileMap, tile: IVec2) {
-    let (centre, size) = (tiles.centre(tile), tiles.tile_size());
-    let (width, is_road) = (0.05 * size, |step: IVec2| tiles.get(tile + step).is_road());
-    for side in SIDES {
-        let (out, across) = (direction_of(side), direction_of(side.perp()));
-        if !is_road(side) {
-            let middle = centre + out * (size - width) / 2.0;
-            canvas.fill(
-                &Shape::rectangle(middle - out * width * 0.7, across, Vec2::new(size, width * 0.5)),
-                Paint::SHADOW.faded(0.5),
-            );
-            canvas.tile(&Shape::rectangle(middle, across, Vec2::new(size, width)), KERB);
-        } else if is_road(side.perp()) && !is_road(side + side.perp()) {
-            canvas.disc(centre + (out + across) * (size - width) / 2.0, width / 2.0, KERB);
-            for (wide, deep) in [(out, across), (across, out)] {
-                canvas.tile(
-                    &Shape::rectangle(
-                        centre + wide * (size - width) / 2.0 + deep * (size - width / 2.0) / 2.0,
-                        wide,
-                        Vec2::new(width, width / 2.0),
-                    ),
-                    KERB,
-                );
-            }
-        }
     }
 }

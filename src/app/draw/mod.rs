@@ -5,8 +5,10 @@ mod buildings;
 mod effects;
 mod games;
 mod ground;
+mod markings;
 mod overlays;
 mod props;
+mod signals;
 
 pub use effects::Effects;
 pub use ground::tile_paint;
@@ -70,12 +72,14 @@ pub fn session(session: &Session, quads: &mut Vec<[u8; 32]>) {
         } else {
             let town = now.round.sim().town();
             ground::draw(canvas, town);
+            markings::draw(canvas, now.round.sim());
             pane.effects.draw_marks(canvas);
             games::below(canvas, now);
             props::low(canvas, now);
             bodies::draw(canvas, now);
             buildings::draw(canvas, &town.ground.tiles);
             props::high(canvas, now);
+            signals::draw(canvas, now.round.sim());
             games::above(canvas, now);
             pane.effects.draw_particles(canvas, now.lag);
         }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use strum::EnumCount;
 
-use super::{Effects, Moment, bodies::in_view, ground::tiles_in_view};
+use super::{Effects, Moment, bodies::in_view, ground::tiles_in_view, markings::stroke};
 use crate::{
     app::{
         render::{Canvas, Paint, rgb},
@@ -11,6 +11,7 @@ use crate::{
     },
     drivers::{Driver, Profile, State},
     map::TileMap,
+    roads::{LaneId, Line},
     sim::{Body, Role},
     steering::Shape,
 };
@@ -24,6 +25,8 @@ const FORCE_ARROW: f32 = 5.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount, strum::VariantArray)]
 pub enum Overlay {
     NodeMap,
+    Streets,
+    Claims,
     Route,
     Radii,
     Sight,
@@ -42,15 +45,21 @@ impl Overlay {
             Overlay::NodeMap => {
                 ("Node map", rgb(0xc9d2ff), "Nodes at tile centres, linked where a car can get through")
             }
+            Overlay::Streets => {
+                ("Streets", rgb(0x8fd8ff), "The lanes and junctions that are compiled from the node map")
+            }
+            Overlay::Claims => {
+                ("Claimed road", rgb(0xffb347), "The ground that it has a ticket for, which later cars keep off")
+            }
             Overlay::Route => (
                 "Target and route",
                 rgb(0xffffff),
-                "The line that it means to drive, its next nodes, and a dot on the place that it seeks",
+                "The line that it means to drive, its next corners, and a dot on the place that it seeks",
             ),
             Overlay::Radii => (
                 "Acceptance, arrival radii",
                 rgb(0xd49bff),
-                "Round its next node: acceptance_radius solid, arrival_radius faint",
+                "Round its next corner: acceptance_radius solid, arrival_radius faint",
             ),
             Overlay::Sight => {
                 ("Sight cone", rgb(0xffee88), "What it can see, as buildings cut it; red while it reacts to someone")
@@ -102,6 +111,9 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, now: Moment<'_>, effects: &Effects, 
     if let Some(paint) = paint_of(Overlay::NodeMap) {
         node_map(canvas, now, paint);
     }
+    if let Some(paint) = paint_of(Overlay::Streets) {
+        streets(canvas, now, paint);
+    }
     for piece in effects.trails.iter().filter(|_| tools.shows(Overlay::Trails)) {
         let paint = rgb(0xff4d6a)
             .towards(rgb(0xffe14a), 2.0 * piece.strength)
@@ -147,6 +159,30 @@ fn node_map(canvas: &mut Canvas<'_>, now: Moment<'_>, paint: Paint) {
     }
 }
 
+fn streets(canvas: &mut Canvas<'_>, now: Moment<'_>, paint: Paint) {
+    let (sim, view, thin) = (now.round.sim(), canvas.view, canvas.points(1.3));
+    let (town, build) = (sim.town(), Profile::safe().build());
+    let (streets, is_close) = (&town.streets, view.scale > 2.0);
+    for road in streets.near(view.centre, view.extent() + 60.0).flat_map(|street| street.roads).flatten().take(5000) {
+        let bounds = streets.junction(streets.road(road).to).bounds;
+        canvas.outline(&Shape::rectangle(bounds.centre(), Vec2::X, 2.0 * bounds.extent()), thin, paint.faded(0.12));
+        for lane in streets.lanes_of(road) {
+            let line = streets.lane(lane);
+            stroke(canvas, line, 0.0..line.length(), thin, paint);
+            let middle = line.at(line.length() / 2.0);
+            canvas.wedge(middle.after(5.0 * thin).place, middle.after(-3.0 * thin).place, 3.0 * thin, paint);
+            for (to, turn) in
+                streets.turns(road).filter(|(_, turn)| is_close && !turn.is_back && turn.lanes.contains(&lane.number))
+            {
+                let number = turn.leads_into(lane.number, streets.road(road).lanes.len(), streets.road(to).lanes.len());
+                let mut line = Line::default();
+                town.passage(lane, LaneId { road: to, number }, &build, &build).extend(&mut line);
+                stroke(canvas, &line, 0.0..line.length(), thin, paint.faded(0.5));
+            }
+        }
+    }
+}
+
 fn colliders(canvas: &mut Canvas<'_>, now: Moment<'_>, paint: Paint) {
     let (sim, view, thin) = (now.round.sim(), canvas.view, canvas.points(1.2));
     if view.scale > 1.5 {
@@ -165,17 +201,12 @@ fn explain(canvas: &mut Canvas<'_>, now: Moment<'_>, id: u32, paint_of: &impl Fn
     let Some(seen) = sim.inspect(id) else { return };
     let (centre, bold) = (now.place(seen.shape.centre, seen.velocity), canvas.points(2.5));
     if let Some(body) = sim.bodies().get(id as usize) {
-        let (profile, intent) = (sim.profile_of(body), body.intent);
+        let profile = sim.profile_of(body);
         if let Some(driver) = sim.driver(id).filter(|_| body.role == Role::Car) {
             explain_driver(canvas, now, body, driver, paint_of);
         }
         if let Some(paint) = paint_of(Overlay::Desired) {
-            let direction = if intent.lock.is_some() {
-                seen.shape.axis
-            } else {
-                (intent.target - seen.shape.centre).normalize_or_zero()
-            };
-            canvas.arrow(centre, direction * intent.speed * VELOCITY_ARROW, 1.5 * bold, paint);
+            canvas.arrow(centre, body.intent.velocity(seen.shape.axis) * VELOCITY_ARROW, 1.5 * bold, paint);
         }
         if let Some(paint) =
             paint_of(Overlay::Force).filter(|_| seen.mode == crate::motion::Mode::Force && !body.is_on_foot())
@@ -218,6 +249,9 @@ fn explain_driver(
             profile,
             if is_reacting { rgb(0xff4d4d) } else { paint },
         );
+    }
+    if let Some(paint) = paint_of(Overlay::Claims) {
+        plan.claimed.iter().for_each(|ground| canvas.fill(ground, paint.faded(0.1)));
     }
     if let Some(paint) = paint_of(Overlay::Probes) {
         canvas.path(&plan.probe, profile.width + 0.6, paint.faded(0.22));

@@ -41,6 +41,7 @@ pictures! {
     Logo: "logo",
     Paving: "paving",
     Pointer: "pointer",
+    Police: "police",
     Racer: "racer",
     RoofFlat: "roof-flat",
     RoofGable: "roof-gable",

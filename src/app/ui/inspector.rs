@@ -5,9 +5,12 @@ use egui_plot::{AxisHints, Line, Plot};
 use strum::VariantArray;
 
 use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
-use crate::app::{
-    draw::{Overlay, RUN_PAINTS},
-    session::{FrameCost, Reading, Session},
+use crate::{
+    app::{
+        draw::{Overlay, RUN_PAINTS},
+        session::{FrameCost, Reading, Session},
+    },
+    drivers::Behaviour,
 };
 
 pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
@@ -60,9 +63,49 @@ fn body(ui: &mut Ui, session: &mut Session, id: u32) {
             ui.label(text(format!("{}: {}", session.pane_name(index), body.state.reason()), 12.0, MUTED));
         });
     }
+    behaviours(ui, session, id);
     plot(ui, session, "speed", "m/s", |reading| reading.speed);
     plot(ui, session, "force", "kN", |reading| reading.force / 1000.0);
     ui.separator();
+}
+
+/// Each behaviour of a driver with the speed that it asks for. The one that decides is marked.
+fn behaviours(ui: &mut Ui, session: &Session, id: u32) {
+    /// Rows that are kept free, so that the plots do not jump as behaviours come and go.
+    const ROWS: f32 = 9.0;
+    const ROW_HEIGHT: f32 = 15.0;
+    let sim = session.round().sim();
+    let Some((driver, body)) = sim.driver(id).zip(sim.bodies().get(id as usize)) else { return };
+    if matches!(body.behaviour, Behaviour::Keys | Behaviour::Stand) || body.is_on_foot() {
+        return;
+    }
+    let profile = sim.profile_of(body);
+    let (area, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROWS * ROW_HEIGHT), egui::Sense::hover());
+    for ((behaviour, asked), row) in driver.behaviours(profile).zip(0..ROWS as u8) {
+        let (y, decides) = (area.top() + (f32::from(row) + 0.5) * ROW_HEIGHT, behaviour == body.behaviour);
+        let paint = if decides {
+            GOLD
+        } else if asked.is_some() {
+            CREAM
+        } else {
+            MUTED
+        };
+        let write = |x: f32, align, words: String| {
+            ui.painter().text(egui::pos2(x, y), align, words, egui::FontId::proportional(12.0), paint)
+        };
+        write(area.left() + 11.0, egui::Align2::LEFT_CENTER, behaviour.to_string().replace('_', " "));
+        write(
+            area.right(),
+            egui::Align2::RIGHT_CENTER,
+            asked.map_or("no wish".into(), |speed| format!("{speed:.1} m/s")),
+        );
+        let length = asked.map_or(0.0, |speed| speed.abs() / profile.max_speed).min(1.0) * (area.width() - 152.0);
+        let bar = egui::Rect::from_min_size(egui::pos2(area.left() + 100.0, y - 2.5), egui::vec2(length, 5.0));
+        ui.painter().rect_filled(bar, 2, paint.gamma_multiply(if decides { 1.0 } else { 0.4 }));
+        if decides {
+            ui.painter().circle_filled(egui::pos2(area.left() + 4.0, y), 3.0, GOLD);
+        }
+    }
 }
 
 fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Reading) -> f32) {

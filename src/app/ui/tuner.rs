@@ -1,4 +1,4 @@
-//! The panel on the right: a control for every profile and game key.
+//! The panel on the right: a control for every key of the profiles, the lights and the game.
 
 use bevy_egui::egui::{self, Ui};
 use serde_json::{Value, json};
@@ -40,6 +40,8 @@ fn tables(level: &Level) -> Vec<Table> {
                 .collect()
         }
     };
+    let lights = level.setup.lights.as_written().enumerate();
+    tables.extend(lights.map(|(index, timing)| table(format!("lights.{index}"), timing)));
     tables.extend(
         level.setup.profiles.iter().map(|(name, profile)| table(format!("profiles.{}", key_step(name)), profile)),
     );
@@ -121,7 +123,12 @@ fn choose_table(ui: &mut Ui, session: &Session, tables: &[Table]) -> usize {
                 .keys
                 .iter()
                 .any(|key| session.tuning.changes().contains_key(&format!("{}.{}", table.path, key.name)));
-            let name = table.path.rsplit('.').next().unwrap_or_default();
+            let is_numbered = table.path.starts_with("lights.");
+            let name = if is_numbered {
+                &table.path.replace('.', " ")
+            } else {
+                table.path.rsplit('.').next().unwrap_or_default()
+            };
             ui.selectable_value(&mut chosen, index, text(name, 13.0, if is_changed { GOLD } else { CREAM }));
         }
     });

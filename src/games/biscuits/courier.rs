@@ -88,11 +88,12 @@ impl Courier {
         if driver.state().0 == State::Parked {
             return (self.keys_for(sim, game, me, (0.0, 0.0)), me.chassis.velocity.length() < 0.5);
         }
-        let aim = intent.target - me.position();
-        let planned = (
-            intent.lock.unwrap_or(2.2 * me.chassis.shape.axis.perp_dot(aim) / aim.length_squared().max(0.01)),
-            intent.speed,
-        );
+        // The wheel takes a moment to follow the keys, so it steers as if it were slower to respond.
+        let (axis, reach) =
+            (me.chassis.shape.axis, 1.5 * van.steering_reach(me.chassis.velocity.length(), sim.clock().dt));
+        let lock =
+            intent.lock.unwrap_or_else(|| van.lock_towards(axis, intent.wish.normalize_or(axis), intent.bend, reach));
+        let planned = (lock, intent.speed);
         (self.keys_for(sim, game, me, planned), false)
     }
 

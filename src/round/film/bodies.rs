@@ -10,6 +10,7 @@ use super::sheet::Row;
 use crate::{
     drivers::{Intent, State},
     keys::MAX_PLACE,
+    map::Side,
     motion::{Effort, Mode},
     sim::{Body, Group, Stage, Walker},
     steering::Shape,
@@ -93,6 +94,7 @@ pub(super) struct BodyRow {
     /// The velocity that it wants: its speed in dm/s, and in hundredths of a radian to the left of its heading.
     wanted_speed: i32,
     wanted_turn: i32,
+    behaviour: Cow<'static, str>,
     #[serde(flatten)]
     looks: Looks,
 }
@@ -108,6 +110,8 @@ struct Looks {
     mode: Mode,
     state: Cow<'static, str>,
     waits_for: Option<u32>,
+    /// 1 for left and -1 for right.
+    indicator: i8,
 }
 
 impl BodyRow {
@@ -124,6 +128,7 @@ impl BodyRow {
             force_y,
             wanted_speed: centi(intent.speed / 10.0),
             wanted_turn: centi(aim.map_or(0.0, |aim| shape.axis.angle_to(aim))),
+            behaviour: <&str>::from(body.behaviour).into(),
             looks: Looks {
                 length: centi(2.0 * shape.half.x),
                 width: centi(2.0 * shape.half.y),
@@ -131,6 +136,7 @@ impl BodyRow {
                 mode: body.mode,
                 state: <&str>::from(body.state).into(),
                 waits_for: body.waits_for,
+                indicator: body.indicator.map_or(0, |side| side.sign() as i8),
             },
         }
     }
@@ -151,11 +157,13 @@ impl BodyRow {
         (body.chassis.velocity, body.chassis.spin) = (velocity, self.spin());
         body.last_velocity = velocity - self.course.acceleration() * dt;
         (body.mode, body.state, body.waits_for) = (looks.mode, state_named(&looks.state), looks.waits_for);
+        body.behaviour = self.behaviour.parse().unwrap_or_default();
+        body.indicator = [Side::Left, Side::Right].into_iter().find(|side| side.sign() as i8 == looks.indicator);
         let force = vector(self.force_x, self.force_y) * 1e4;
-        body.effort = Effort { force, wanted: force, ..Effort::default() };
         let aim = Vec2::from_angle(self.wanted_turn as f32 / 100.0).rotate(axis);
         let speed = (self.wanted_speed as f32 / 10.0).clamp(-FASTEST, FASTEST);
-        body.intent = Intent { target: centre + aim * speed.abs().max(1.0), speed, ..Intent::default() };
+        body.effort = Effort { force, wanted: force, desired: aim * speed, torque: 0.0 };
+        body.intent = Intent { target: centre + aim * speed.abs().max(1.0), wish: aim, speed, ..Intent::default() };
     }
 }
 

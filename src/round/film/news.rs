@@ -46,6 +46,8 @@ impl MomentRow {
                 Self { body, other, speed: centi(speed), depth: centi(depth), ..Self::at("contact", place) }
             }
             Event::Lap(body) => Self { body, kind: "lap".into(), ..Self::default() },
+            Event::RanRedLight(body) => Self { body, kind: "ran_red_light".into(), ..Self::default() },
+            Event::Overtook(body) => Self { body, kind: "overtook".into(), ..Self::default() },
         }
     }
 
@@ -69,6 +71,8 @@ impl MomentRow {
         match &*self.kind {
             "contact" => Some(Event::Contact(Contact { body, other, place, speed, depth })),
             "lap" => Some(Event::Lap(body)),
+            "ran_red_light" => Some(Event::RanRedLight(body)),
+            "overtook" => Some(Event::Overtook(body)),
             _ => None,
         }
     }

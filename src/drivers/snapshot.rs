@@ -1,0 +1,46 @@
+//! Where everything stood when the last step ended.
+
+use glam::Vec2;
+
+use super::Seen;
+use crate::steering::{Circle, NeighbourGrid};
+
+/// Metres across a cell of the grid of bodies, and of that of walkers.
+const CELL: f32 = 20.0;
+const WALKER_CELL: f32 = 5.0;
+
+/// The bodies that drivers can notice. They read this copy, so they can think while the bodies themselves move.
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// The driven cars first, in the order of their drivers, and then whatever else is not a walker.
+    pub bodies: Vec<Seen>,
+    /// The walkers, who are smaller and can be many more.
+    pub walkers: Vec<Seen>,
+    /// The player's index in `bodies`.
+    pub player: Option<usize>,
+    /// Finds indices of `bodies`.
+    pub body_grid: NeighbourGrid,
+    /// Finds indices of `walkers`.
+    pub walker_grid: NeighbourGrid,
+    circles: Vec<Circle>,
+}
+
+impl Snapshot {
+    /// Sorts the bodies and walkers into their grids. Call it after changing them.
+    pub fn sort(&mut self) {
+        for (all, grid, cell) in
+            [(&self.bodies, &mut self.body_grid, CELL), (&self.walkers, &mut self.walker_grid, WALKER_CELL)]
+        {
+            self.circles.clear();
+            self.circles.extend(all.iter().map(|seen| Circle::new(seen.shape.centre, seen.shape.radius())));
+            grid.rebuild(&self.circles, cell);
+        }
+    }
+
+    /// Adds to `found` every body and walker that may be in the box that reaches `extent` from `centre`.
+    #[inline]
+    pub fn near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
+        self.body_grid.near(centre, extent, |index| found.push(self.bodies[index]));
+        self.walker_grid.near(centre, extent, |index| found.push(self.walkers[index]));
+    }
+}

@@ -1,0 +1,219 @@
+//! Where a car can get by going backwards and forwards on arcs.
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashSet},
+};
+
+use glam::Vec2;
+
+use crate::{
+    drivers::{Seen, Sort},
+    steering::Shape,
+};
+
+/// Metres kept from everything when planning, and when driving the plan. The difference is room for error.
+const PLANNED_MARGIN: f32 = 0.3;
+const MARGIN: f32 = 0.15;
+/// Places tried before a search settles for the best so far.
+const MOST_TRIED: usize = 1500;
+/// Metres from a wall within which a car lies against it, if the cosine towards it is below the second.
+const AGAINST_WALL: f32 = 0.8;
+const ABREAST: f32 = 0.35;
+/// Seconds of its travel that a moving car takes up.
+const TAKEN_UP: f32 = 1.8;
+/// Metres by which a car may come nearer to what is too near already, and between looks along an arc.
+const SLACK: f32 = 0.02;
+const LOOK_EVERY: f32 = 0.15;
+/// Strides in a turning radius, and the share of one that is tried where a whole one does not fit.
+const STRIDES: f32 = 5.0;
+const SHORT_STRIDE: f32 = 0.45;
+/// Places count as one within this many parts of a stride, and of a unit vector.
+const CELLS_PER_STRIDE: f32 = 2.5;
+const CELLS_PER_AXIS: f32 = 12.0;
+/// What a metre in reverse costs, and in strides what a change of gear and one of the wheel do.
+const REVERSE_COST: f32 = 2.0;
+const GEAR_COST: f32 = 3.0;
+const WHEEL_COST: f32 = 0.4;
+/// Leaning this much on the guess finds a fair plan much sooner than the best one.
+const GREED: f32 = 1.6;
+
+/// A stretch driven with the wheel held.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Arc {
+    /// Curvature in 1/m, positive to the left.
+    pub lock: f32,
+    /// In metres; negative in reverse.
+    pub length: f32,
+}
+
+impl Arc {
+    /// Where it takes `shape`.
+    #[inline]
+    pub fn end(self, shape: &Shape) -> Shape {
+        shape.after_arc(Vec2::from_angle(self.lock * self.length / 2.0), self.length)
+    }
+}
+
+/// Something to keep clear of, as seen from where a move starts.
+struct Hazard {
+    shape: Shape,
+    /// The gap to keep. From what is too near already, the car only may not come nearer.
+    least: f32,
+    gap: f32,
+    /// A car that is flat against something cannot turn away without its tail swinging in. It may
+    /// scrape that, as long as its leading half stays clear.
+    is_alongside: bool,
+}
+
+impl Hazard {
+    fn new(me: &Shape, other: &Seen, margin: f32, may_scrape: bool) -> Self {
+        let (gap, towards) = me.gap(&other.shape);
+        let within = match other.sort {
+            _ if !may_scrape => f32::MIN,
+            Sort::Fixed => AGAINST_WALL,
+            Sort::Car => MARGIN,
+            Sort::Person => f32::MIN,
+        };
+        let is_alongside = gap < within && towards.dot(me.axis).abs() < ABREAST;
+        // A moving car also takes up the road that it is about to be on.
+        let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { TAKEN_UP / 2.0 } else { 0.0 };
+        let shape = Shape {
+            centre: other.shape.centre + ahead,
+            half: other.shape.half + Vec2::X * ahead.length(),
+            ..other.shape
+        };
+        let shape = if ahead != Vec2::ZERO && me.gap(&shape).0 > 0.0 { shape } else { other.shape };
+        let gap = gap.min(me.gap(&shape).0);
+        Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
+    }
+
+    #[inline]
+    fn stops(&self, ghost: &Shape, gear: f32, gone: f32) -> bool {
+        let reach = ghost.half.element_sum() + self.shape.half.element_sum();
+        if ghost.centre.distance_squared(self.shape.centre) > reach * reach {
+            return false;
+        }
+        let leading_half = || Shape {
+            centre: ghost.point(Vec2::X * ghost.half.x * gear / 2.0),
+            half: ghost.half * Vec2::new(0.5, 1.0),
+            ..*ghost
+        };
+        let outline = if self.is_alongside && gone < 3.0 * ghost.half.x { leading_half() } else { *ghost };
+        outline.gap(&self.shape).0 < self.least
+    }
+}
+
+/// Whether `place` lies inside the circle of `radius` that `me` would drive towards it.
+pub(super) fn is_inside_turn(me: &Shape, place: Vec2, radius: f32) -> bool {
+    let side = me.axis.perp_dot(place - me.centre).signum();
+    me.point(Vec2::Y * side * radius).distance(place) < radius
+}
+
+#[derive(Clone, Copy)]
+struct Tried {
+    shape: Shape,
+    arc: Arc,
+    from: usize,
+    gone: f32,
+    cost: f32,
+}
+
+/// What a manoeuvre has to keep clear of.
+pub(super) struct Surrounds<'a> {
+    pub near: &'a [Seen],
+    /// Whether the car may drag its tail along what it lies against.
+    pub may_scrape: bool,
+}
+
+impl Surrounds<'_> {
+    /// Metres of `arc` that `me` can drive, and what stops it.
+    pub fn free_on(&self, me: &Shape, arc: Arc) -> (f32, Option<Seen>) {
+        let steps = (arc.length.abs() / LOOK_EVERY).ceil().clamp(1.0, 60.0);
+        let step = arc.length / steps;
+        let half_turn = Vec2::from_angle(arc.lock * step / 2.0);
+        let mut nearest = (arc.length.abs(), None);
+        for other in self.near {
+            let hazard = Hazard::new(me, other, MARGIN, self.may_scrape);
+            // The corners move faster than the centre.
+            if hazard.gap > MARGIN + nearest.0 * (1.0 + arc.lock.abs() * me.radius()) {
+                continue;
+            }
+            let (mut ghost, mut gone) = (*me, 0.0);
+            while gone < nearest.0 {
+                ghost = ghost.after_arc(half_turn, step);
+                if hazard.stops(&ghost, step.signum(), gone) {
+                    nearest = (gone, Some(*other));
+                }
+                gone += step.abs();
+            }
+        }
+        nearest
+    }
+
+    /// Searches for arcs that bring `me` to where `remaining` is zero, with room ahead to drive off.
+    ///
+    /// `remaining` guesses the metres still to drive. If the search runs out, the arcs lead to the
+    /// best place that it found, and there are none if that is no better than here. Petgraph's A*
+    /// is no use here, because the places are made as they are reached.
+    pub fn plan(&self, me: &Shape, radius: f32, remaining: impl Fn(&Shape) -> f32) -> Vec<Arc> {
+        let hazards: Vec<_> =
+            self.near.iter().map(|other| Hazard::new(me, other, PLANNED_MARGIN, self.may_scrape)).collect();
+        let is_free =
+            |shape: &Shape, gear: f32, gone: f32| !hazards.iter().any(|hazard| hazard.stops(shape, gear, gone));
+        let stride = radius / STRIDES;
+        let can_drive_off = |at: &Tried| {
+            (1..=3u8).all(|n| is_free(&Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape), 1.0, at.gone))
+        };
+
+        let mut tried = vec![Tried { shape: *me, arc: Arc::default(), from: 0, gone: 0.0, cost: 0.0 }];
+        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), HashSet::new());
+        let mut best = (remaining(me) - stride, 0);
+        for _ in 0..MOST_TRIED {
+            let Some(Reverse((_, index))) = queue.pop() else { break };
+            let here = tried[index];
+            let left = remaining(&here.shape);
+            if index > 0 && left <= 0.0 && can_drive_off(&here) {
+                best = (0.0, index);
+                break;
+            }
+            if left < best.0 {
+                best = (left, index);
+            }
+            for (gear, side) in [1.0, -1.0].into_iter().flat_map(|gear| [(gear, 1.0), (gear, -1.0), (gear, 0.0)]) {
+                // Short arcs are tried only where a full one does not fit.
+                let mut arcs = [1.0, SHORT_STRIDE]
+                    .into_iter()
+                    .map(|share| Arc { lock: side / radius, length: gear * stride * share });
+                let Some((arc, shape)) =
+                    arcs.find_map(|arc| Some((arc, arc.end(&here.shape))).filter(|to| is_free(&to.1, gear, here.gone)))
+                else {
+                    continue;
+                };
+                let cell = ((shape.centre - me.centre) * CELLS_PER_STRIDE / stride).round().as_ivec2();
+                if seen.insert((cell, (shape.axis * CELLS_PER_AXIS).round().as_ivec2())) {
+                    let changes = if here.arc.length * gear < 0.0 {
+                        GEAR_COST
+                    } else {
+                        f32::from(here.arc.lock != arc.lock) * WHEEL_COST
+                    };
+                    let cost =
+                        here.cost + arc.length.abs() * if gear < 0.0 { REVERSE_COST } else { 1.0 } + changes * stride;
+                    queue.push(Reverse(((cost + GREED * remaining(&shape)).to_bits(), tried.len())));
+                    tried.push(Tried { shape, arc, from: index, gone: here.gone + arc.length.abs(), cost });
+                }
+            }
+        }
+        let mut arcs: Vec<_> = std::iter::successors(Some(best.1), |&at| Some(tried[at].from))
+            .take_while(|&at| at > 0)
+            .map(|at| tried[at].arc)
+            .collect();
+        arcs.reverse();
+        arcs.dedup_by(|next, kept| {
+            let joins = next.lock == kept.lock && next.length * kept.length > 0.0;
+            kept.length += if joins { next.length } else { 0.0 };
+            joins
+        });
+        arcs
+    }
+}

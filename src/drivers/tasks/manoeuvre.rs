@@ -1,0 +1,243 @@
+//! Slow moves with the wheel held: three-point turns, and getting out of a tight spot.
+
+use glam::Vec2;
+use rand::RngExt;
+
+use super::{
+    arcs::{Arc, Surrounds, is_inside_turn},
+    join::{self, obstruction, off_course},
+    transition::{Aim, Goal, Transition},
+};
+use crate::{
+    drivers::{
+        Behaviour, Intent, Profile, Sort, State,
+        behaviours::{Outlook, give_way},
+        mind::Mind,
+        pace::{CLOSE_ENOUGH, Verdict, speed_to_stop},
+        scene::Scene,
+        signal::Claim,
+    },
+    roads::Pose,
+    steering::Shape,
+};
+
+/// Metres of arc that are not worth driving.
+const NO_ROOM: f32 = 0.1;
+/// Metres of its arcs along which a car looks.
+const LOOKOUT: f32 = 6.0;
+/// A last arc that goes forwards runs on into ordinary driving.
+const RUN_ON: Arc = Arc { lock: 0.0, length: 2.0 };
+/// Seconds for which a car shoves, for which it waits for a body to clear its arc, and for an earlier ticket to pass.
+const SHOVE_TIME: f32 = 1.5;
+const WAIT_TIME: f32 = 0.4;
+const YIELD_TIME: f32 = 4.0;
+/// Seconds of pushing in vain that end a manoeuvre.
+const FAILED_AFTER: f32 = 0.6;
+/// The speed in m/s above which a car will be gone by the time that it matters.
+const DRIVING_BY: f32 = 3.0;
+/// Turning radii within which a plan minds things.
+const PLANNED_RANGE: f32 = 3.0;
+/// Tries after which even a careful driver scrapes along a wall to get away from it.
+const SCRAPES_AFTER: u8 = 4;
+
+/// Arcs that a car is driving.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::drivers) struct Manoeuvre {
+    /// What is left of them, the present one last.
+    arcs: Vec<Arc>,
+    last_place: Vec2,
+    /// Metres that are free on the arcs ahead.
+    free: f32,
+    blocked_for: f32,
+    /// Seconds for which it still shoves whatever is in the way, having no other way out.
+    shoves_for: f32,
+    then: Option<Aim>,
+}
+
+fn gear_changes(arcs: &[Arc]) -> usize {
+    arcs.windows(2).filter(|pair| pair[0].length * pair[1].length < 0.0).count()
+}
+
+fn surrounds<'a>(scene: &'a Scene<'_>, mind: &Mind) -> Surrounds<'a> {
+    Surrounds { near: scene.near, may_scrape: !scene.profile.gives_way || mind.progress.tries > SCRAPES_AFTER }
+}
+
+impl Manoeuvre {
+    pub fn new(scene: &mut Scene<'_>, mind: &mut Mind, goal: Goal, then: Option<Aim>) -> Self {
+        let radius = scene.profile.turning_radius;
+        mind.progress.try_again();
+        let mut arcs = match goal {
+            Goal::BackUp(metres) => vec![Arc { lock: 0.0, length: -metres }],
+            Goal::Shuffle => Vec::new(),
+            Goal::Face(place) => plan(scene, mind, |_, shape| {
+                let is_too_near =
+                    is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > CLOSE_ENOUGH;
+                off_course(shape, (place - shape.centre).normalize_or(shape.axis), radius) + f32::from(is_too_near)
+            }),
+            Goal::LineUp => {
+                let (obstructed, choices) = (obstruction(scene), join::choices(scene, mind));
+                // The middle of the road is good enough for a first try.
+                let leeway = if mind.progress.tries > 1 { radius / 4.0 } else { radius / 2.0 };
+                plan(scene, mind, |scene, shape| {
+                    let easiest = choices.iter().map(|choice| choice.effort(scene, shape, leeway)).reduce(f32::min);
+                    easiest.unwrap_or(0.0) + obstructed(shape, shape.axis)
+                })
+            }
+        };
+        let mut shoves_for = 0.0;
+        if arcs.is_empty() {
+            let (arc, shoves) = random_arc(scene, mind);
+            (arcs, shoves_for) = (vec![arc], f32::from(shoves) * SHOVE_TIME);
+        }
+        arcs.reverse();
+        Self { arcs, last_place: scene.me.shape.centre, shoves_for, then, ..Self::default() }
+    }
+
+    /// The arcs that it will drive before it next has to stop.
+    fn in_gear(&self) -> impl Iterator<Item = Arc> {
+        let gear = self.arcs.last().map_or(0.0, |arc| arc.length);
+        self.arcs.iter().copied().rev().chain([RUN_ON]).take_while(move |next| next.length * gear > 0.0)
+    }
+
+    /// Counts off what the car has driven, and says how to go on.
+    pub fn steer(&mut self, me: &Shape, profile: &Profile) -> (Intent, State) {
+        /// Its fastest, in m/s and as a share of its top speed.
+        const BRISK: f32 = 5.0;
+        const BRISK_SHARE: f32 = 0.6;
+        let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
+        if let Some(arc) = self.arcs.last_mut() {
+            let gear = arc.length.signum();
+            (arc.length, self.free) = (arc.length - moved, self.free - moved * gear);
+            if arc.length * gear < NO_ROOM / 2.0 {
+                self.arcs.pop();
+                self.free = self.free.max(3.0 * NO_ROOM);
+            }
+        }
+        let arc = self.arcs.last().copied().unwrap_or_default();
+        let to_stop = self.in_gear().map(|arc| arc.length.abs()).sum::<f32>().min(self.free);
+        // It aims past the end, or it would come to rest just short of it and wait there for ever.
+        let allowed = speed_to_stop(
+            to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0,
+            2.0 * profile.response_time.max(0.1),
+            profile.planned_grip(),
+        );
+        let speed = allowed
+            .min(BRISK)
+            .min(profile.max_speed.min(1.0).max(BRISK_SHARE * profile.max_speed))
+            .copysign(arc.length);
+        let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock), ..Intent::default() };
+        (intent, if arc.length < 0.0 { State::Reversing } else { State::Turning })
+    }
+
+    /// Measures the room on the arcs ahead, and ends the manoeuvre when it is done or gets nowhere.
+    pub fn think(&mut self, scene: &mut Scene<'_>, mind: &mut Mind) -> Result<Verdict, Transition> {
+        self.shoves_for -= scene.elapsed;
+        scene.look_around(LOOKOUT);
+        let is_careful = scene.is_careful;
+        scene.near.retain(|other| is_careful || other.velocity.length() < DRIVING_BY);
+        let (mut free, mut blocker, mut from) = (0.0, None, scene.me.shape);
+        for next in self.in_gear() {
+            let next = Arc { length: next.length.clamp(free - LOOKOUT, LOOKOUT - free), ..next };
+            let (more, met) = surrounds(scene, mind).free_on(&from, next);
+            (free, blocker, from) = (free + more, met, next.end(&from));
+            if blocker.is_some() || free >= LOOKOUT - NO_ROOM {
+                break;
+            }
+        }
+        self.free = if blocker.is_none() || self.shoves_for > 0.0 { free + LOOKOUT / 2.0 } else { free };
+        let mut verdict = Verdict::of(Behaviour::Manoeuvre, 0.0, State::Turning);
+        verdict.ask.cause = blocker.filter(|_| free < 1.0).and_then(|other| other.blame());
+        let mut patience = if verdict.ask.cause.is_some() { WAIT_TIME } else { 0.0 };
+        if let Some(ask) =
+            is_careful.then(|| self.claim(scene, mind)).flatten().filter(|ask| ask.standstill < self.free)
+        {
+            (self.free, verdict.ask.cause, patience) = (ask.standstill, ask.cause, YIELD_TIME);
+        }
+        let is_blocked = self.free < 2.0 * NO_ROOM && scene.me.is_standing();
+        self.blocked_for = if is_blocked { self.blocked_for + scene.elapsed } else { 0.0 };
+        if self.arcs.is_empty()
+            || self.blocked_for > patience + scene.elapsed
+            || mind.progress.strained_for > FAILED_AFTER
+        {
+            let has_failed = !self.arcs.is_empty();
+            (mind.progress.strained_for, mind.progress.stood_for) = (0.0, 0.0);
+            mind.tickets.kept = mind.tickets.kept.filter(|_| !has_failed || mind.bound_for.is_some());
+            // Doing the same again would fail in the same way.
+            return Err(match has_failed && mind.progress.still_for > SHOVE_TIME && mind.whims.random() {
+                true => Transition::Manoeuvre(Goal::Shuffle, self.then),
+                false => self.then.map_or(Transition::FindWay, Transition::Roam),
+            });
+        }
+        Ok(verdict)
+    }
+
+    /// Claims the ground of all its arcs, and says where earlier tickets make it wait.
+    fn claim(&self, scene: &mut Scene<'_>, mind: &mut Mind) -> Option<crate::drivers::pace::Ask> {
+        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert((scene.clock.step, scene.me.id)), scene.pose());
+        scene.way.start(&scene.me.shape);
+        for arc in self.arcs.iter().rev().chain([&RUN_ON]) {
+            pose = scene.way.follow_arc(Pose { bend: arc.lock, ..pose }, arc.length);
+        }
+        let space = mind.tickets.turning_space.filter(|_| mind.bound_for.is_some());
+        mind.signal.claims[0] = Some(Claim::new(ticket, scene.way.legs().iter().copied().chain(space), true));
+        let precedence = [Some((ticket, scene.way.length())), None];
+        give_way::wait_for_turn(scene, &Outlook { precedence, is_off_lane: true, ..Outlook::default() })
+    }
+}
+
+/// Arcs that bring `remaining`, a guess in metres, down to zero.
+fn plan(scene: &mut Scene<'_>, mind: &Mind, remaining: impl Fn(&Scene<'_>, &Shape) -> f32) -> Vec<Arc> {
+    /// Changes of gear beyond which it is quicker to wait for a car to move than to get round it.
+    const LONG_SHUFFLE: usize = 3;
+    let radius = scene.profile.turning_radius;
+    scene.look_around(PLANNED_RANGE * radius);
+    scene.near.retain(|other| other.velocity.length() < DRIVING_BY);
+    let search =
+        |scene: &Scene<'_>| surrounds(scene, mind).plan(&scene.me.shape, radius, |shape| remaining(scene, shape));
+    let arcs = search(scene);
+    if gear_changes(&arcs) <= LONG_SHUFFLE || mind.progress.tries > 1 {
+        return arcs;
+    }
+    scene.near.retain(|other| other.sort == Sort::Fixed);
+    Some(search(scene)).filter(|direct| gear_changes(direct) + 2 < gear_changes(&arcs)).unwrap_or(arcs)
+}
+
+/// A random one of the arcs that are open, and whether the car has to shove its way along it.
+fn random_arc(scene: &mut Scene<'_>, mind: &mut Mind) -> (Arc, bool) {
+    /// Its length in those of the car, how much chance counts, and how much it likes going forwards.
+    const LENGTHS: std::ops::Range<f32> = 0.4..0.85;
+    const LUCK: std::ops::Range<f32> = 0.3..1.0;
+    const FORWARDS: f32 = 0.7;
+    /// Metres of room that are next to none, and within which it touches something.
+    const CRAMPED: f32 = 0.7;
+    const TOUCHING: f32 = 0.03;
+    let (me, profile) = (scene.me.shape, scene.profile);
+    let metres = profile.length * mind.whims.random_range(LENGTHS);
+    scene.look_around(metres);
+    let mut best = (f32::MIN, 0.0, Arc::default());
+    for (gear, liking) in [(-1.0, 1.0), (1.0, FORWARDS)] {
+        for arc in [-1.0, 0.0, 1.0].map(|side| Arc { lock: side / profile.turning_radius, length: gear * metres }) {
+            let free = surrounds(scene, mind).free_on(&me, arc).0;
+            let score = (free + CRAMPED) * mind.whims.random_range(LUCK) * liking;
+            best = if score > best.0 { (score, free, arc) } else { best };
+        }
+    }
+    let is_wedged = scene.near.iter().any(|other| me.gap(&other.shape).0 < TOUCHING);
+    (best.2, best.1 < CRAMPED && is_wedged && scene.near.iter().all(|other| other.sort != Sort::Person))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_car_at_rest_drives_or_drops_whatever_is_left_of_an_arc() {
+        let me = Shape { centre: Vec2::ZERO, axis: Vec2::X, half: Vec2::new(2.0, 1.0), round: false };
+        for millimetres in 1..500u16 {
+            let arcs = vec![Arc { lock: 0.0, length: f32::from(millimetres) / -1000.0 }];
+            let mut manoeuvre = Manoeuvre { arcs, free: 3.0, ..Manoeuvre::default() };
+            let speed = manoeuvre.steer(&me, &Profile::safe()).0.speed;
+            assert!(manoeuvre.arcs.is_empty() || speed < -0.01, "{millimetres} mm");
+        }
+    }
+}

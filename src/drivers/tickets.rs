@@ -1,0 +1,378 @@
+//! Who goes first.
+//!
+//! Before a junction, a pass or a turn-round, a careful driver takes a ticket and claims the ground
+//! that it will drive over. It may do so when all ahead of it in its lane have theirs, there is room
+//! for it beyond, and the junction's policy lets it. From then on it waits only for earlier tickets,
+//! and only where it would drive onto ground that they have yet to pass. So nobody waits in a
+//! circle, paths that do not cross go at once, and nobody starves.
+
+use glam::Vec2;
+
+use super::{
+    Seen, Signal, Sort, State,
+    course::{Course, Zone},
+    scene::{SIDE_MARGIN, Scene},
+    signal::{Berth, Claim, Ticket},
+    swerve::Purpose,
+    way::Leg,
+};
+use crate::{
+    roads::{LaneId, RoadId},
+    steering::Shape,
+};
+
+/// Metres past its line from which a car is in the zone, and had better get out of it.
+pub(super) const INSIDE: f32 = 1.5;
+/// Seconds before a car in a roundabout gets to an entry, within which nobody enters there.
+const RING_GAP: f32 = 3.0;
+/// Metres of dead end for each car that is let in, beyond the two that always are.
+const DEAD_END_PER_CAR: f32 = 50.0;
+/// Seconds of an oncoming car's travel that a polite driver leaves clear for each metre of its
+/// swerve, and the most. One that will not stop always gets the last.
+const PASSING_TIME: f32 = 0.22;
+const LONGEST_PASSING_TIME: f32 = 6.0;
+const HEEDLESS_TIME: f32 = 2.5;
+
+/// Why a car may not have its ticket yet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Refusal {
+    /// It has not asked.
+    TooEarly,
+    Light,
+    /// This car is before it, or stands in the way.
+    Behind(u32),
+    /// There is no room in the lane of this stage, in which this car is last.
+    NoRoom(usize, Option<u32>),
+    /// This car comes the other way, or round the ring.
+    Traffic(u32),
+    /// Someone stands in the road, and may yet move.
+    Person(u32),
+}
+
+/// A ticket that a car holds.
+#[derive(Clone, Debug)]
+struct Held {
+    claim: Claim,
+    /// Where the car was when it took it, and the zone's start and end, in metres along the course.
+    taken_at: f32,
+    span: [f32; 2],
+    exit: LaneId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tickets {
+    /// The nearer one first.
+    held: [Option<Held>; 2],
+    /// The step since which it has stood at its line.
+    waiting_since: Option<u64>,
+    /// One that it keeps for its next zone, having been put off its course in the middle of the last.
+    pub kept: Option<Ticket>,
+    /// The ground that it has claimed for turning round.
+    pub turning_space: Option<Leg>,
+    /// The last was taken at the thought before, so another car may have taken the same room unseen.
+    is_fresh: bool,
+}
+
+impl Tickets {
+    /// Metres along the course up to which it may drive.
+    pub fn until(&self) -> f32 {
+        self.held.iter().flatten().last().map_or(f32::MIN, |held| held.span[1])
+    }
+
+    pub fn first(&self) -> Option<Ticket> {
+        self.held[0].as_ref().map(|held| held.claim.ticket)
+    }
+
+    /// Each ticket, with the metres from `along` to the end of its zone.
+    pub fn precedence(&self, along: f32) -> [Option<(Ticket, f32)>; 2] {
+        self.held.each_ref().map(|held| held.as_ref().map(|held| (held.claim.ticket, held.span[1] - along)))
+    }
+
+    /// Seconds for which it has stood at its line.
+    pub fn waited(&self, scene: &Scene<'_>) -> f32 {
+        self.waiting_since.map_or(0.0, |since| scene.clock.since(since))
+    }
+
+    /// Hands in those whose zones reach beyond `along`.
+    pub fn give_up_beyond(&mut self, along: f32) {
+        self.held.iter_mut().for_each(|held| *held = held.take().filter(|held| held.span[1] <= along));
+    }
+
+    /// Hands in all, because the car leaves its course. If it is turning round, it keeps its place in the order.
+    pub fn leave_course(&mut self, turns_round: bool) {
+        *self = Self {
+            kept: self.first().filter(|_| turns_round),
+            turning_space: self.turning_space.filter(|_| turns_round),
+            ..Self::default()
+        };
+    }
+
+    /// Notes that the car has come to `along`, and hands in a ticket that it has used.
+    pub fn advance(&mut self, along: f32) {
+        if self.held[0].as_ref().is_some_and(|held| held.span[1] <= along) {
+            self.held = [self.held[1].take(), None];
+        }
+        self.held.iter_mut().flatten().for_each(|held| held.claim.progress = along - held.taken_at);
+    }
+
+    /// Shows the others its claims, and the lane in which it may next have to wait, at `stop`.
+    pub fn show(&self, course: &Course, scene: &Scene<'_>, stop: f32, signal: &mut Signal) {
+        signal
+            .claims
+            .iter_mut()
+            .zip(&self.held)
+            .for_each(|(shown, held)| Claim::copy(shown, held.as_ref().map(|held| &held.claim)));
+        signal.berth = Some(self.berth(course, scene, stop));
+    }
+
+    fn berth(&self, course: &Course, scene: &Scene<'_>, stop: f32) -> Berth {
+        let last = self.held.iter().flatten().last();
+        let reached = &course.stages[course.stage_at(course.along.max(self.until()))];
+        let stage = if last.is_some_and(|held| held.exit == course.last().lane && course.turning_round().is_some()) {
+            course.last()
+        } else {
+            reached
+        };
+        let (start, profile) = (stage.span.start, scene.profile);
+        let ticket = last.map(|held| held.claim.ticket);
+        Berth {
+            lane: stage.lane,
+            along: course.along - start,
+            stop: stop - start,
+            length: profile.length,
+            gap: profile.standing_gap,
+            ticket,
+        }
+    }
+
+    /// Takes a ticket for `zone`, if it may. The scene's way must reach to the zone's end.
+    pub fn ask(
+        &mut self,
+        course: &Course,
+        zone: &Zone,
+        scene: &Scene<'_>,
+        is_stopped_by_light: bool,
+    ) -> Result<(), Refusal> {
+        let to_line = zone.span.start - course.along;
+        if to_line > scene.profile.asking_distance(scene.speed) || self.held[1].is_some() {
+            return Err(Refusal::TooEarly);
+        }
+        if to_line < INSIDE {
+            self.waiting_since.get_or_insert(scene.clock.step);
+        }
+        if is_stopped_by_light {
+            self.waiting_since = None;
+            return Err(Refusal::Light);
+        }
+        let is_committed =
+            to_line < -INSIDE || to_line <= 0.0 && zone.has_swerve && course.swerve.is_some_and(|it| it.is_cleared);
+        if !is_committed {
+            self.has_room(course, zone, scene)?;
+            is_unobstructed(scene, zone.span.end - course.along)?;
+            ring_is_clear(scene, course.stages[zone.stages.start].lane.road, zone)?;
+            self.may_swerve(course, zone, scene)?;
+        }
+        self.take(course, zone, scene);
+        self.is_fresh = !is_committed;
+        Ok(())
+    }
+
+    fn take(&mut self, course: &Course, zone: &Zone, scene: &Scene<'_>) {
+        let span = [self.until().max(course.along) - course.along, zone.span.end - course.along];
+        let clipped = |leg: &Leg| {
+            let outline =
+                Shape { centre: scene.way.outline_at(span[0].max(leg.span[0] + 1e-3))?.centre, ..leg.outline };
+            let [from, to] = [leg.span[0].max(span[0]), leg.span[1].min(span[1])];
+            (from < to).then(|| Leg {
+                outline,
+                length: leg.length * (to - from) / (leg.span[1] - leg.span[0]),
+                span: [from, to],
+            })
+        };
+        let space = zone.turning_space.map(|outline| Leg { outline, length: 0.0, span: [span[1], span[1] + 1.0] });
+        self.turning_space = space;
+        let ticket = self.kept.take().unwrap_or((scene.clock.step, scene.me.id));
+        let is_off_lane = zone.has_swerve || space.is_some() || course.is_astray(scene);
+        let claim = Claim::new(ticket, scene.way.legs().iter().filter_map(clipped).chain(space), is_off_lane);
+        let held = Held {
+            claim,
+            taken_at: course.along,
+            span: [zone.span.start, zone.span.end],
+            exit: course.stages[zone.stages.end].lane,
+        };
+        self.held[usize::from(self.held[0].is_some())] = Some(held);
+        self.waiting_since = None;
+    }
+
+    /// Hands a ticket back if another car took the last room beyond at the same moment.
+    pub fn confirm(&mut self, course: &Course, scene: &Scene<'_>) {
+        let Some(held) = self.held.iter().flatten().last().filter(|_| std::mem::take(&mut self.is_fresh)) else {
+            return;
+        };
+        let berth = self.berth(course, scene, f32::MAX);
+        let was_unseen =
+            |id| scene.world.signal(id).and_then(|it| it.berth?.ticket).is_some_and(|it| it.0 == held.claim.ticket.0);
+        if let Some((tail, last)) = queue_ahead(scene, &berth)
+            && was_unseen(last)
+            && tail < berth.along + held.span[1] - course.along
+        {
+            self.give_up_beyond(held.span[0]);
+        }
+    }
+
+    /// Whether every car before this one has been let out of the lanes of the zone, and the queue in the last leaves room.
+    fn has_room(&self, course: &Course, zone: &Zone, scene: &Scene<'_>) -> Result<(), Refusal> {
+        let own = self.berth(course, scene, f32::MAX);
+        for (index, stage) in course.stages.iter().enumerate().take(zone.stages.end + 1).skip(zone.stages.start) {
+            let is_own = index == zone.stages.start;
+            let berth = if is_own { own } else { Berth { lane: stage.lane, along: f32::MIN, ticket: None, ..own } };
+            let needed = match zone.turning_space {
+                _ if index < zone.stages.end => f32::MAX,
+                Some(_) => scene.profile.length,
+                None => zone.span.end - stage.span.start,
+            };
+            match queue_ahead(scene, &berth).filter(|queue| queue.0 < needed) {
+                Some((_, last)) if is_own => return Err(Refusal::Behind(last)),
+                Some((_, last)) => return Err(Refusal::NoRoom(index, Some(last))),
+                None if is_own => {}
+                None => self.is_welcome(scene, stage.lane).map_err(|rival| Refusal::NoRoom(index, rival))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the room in `lane` is this car's to take: nobody has long waited for it, and it is no crowded dead end.
+    fn is_welcome(&self, scene: &Scene<'_>, lane: LaneId) -> Result<(), Option<u32>> {
+        let (streets, mut rival, mut inside) = (&scene.town.streets, None, 0);
+        let road = streets.road(lane.road);
+        if streets.junction(road.to).arms == 1 {
+            scene.world.cars_on(lane.road, &mut |id, _| (rival, inside) = (Some(id), inside + 1));
+            if inside >= 2 + (road.length() / DEAD_END_PER_CAR) as u32 {
+                return Err(rival);
+            }
+        }
+        let (own_since, mut rival) = (self.waiting_since.unwrap_or(u64::MAX), None);
+        for &entry in &streets.junction(road.from).entries {
+            scene.world.cars_on(entry, &mut |id, signal| {
+                let has_waited = |(wanted, since)| {
+                    wanted == lane && since < own_since && scene.clock.since(since) > scene.profile.patience / 2.0
+                };
+                rival = rival.or(Some(id).filter(|&id| id != scene.me.id && signal.wants.is_some_and(has_waited)));
+            });
+        }
+        rival.map_or(Ok(()), |rival| Err(Some(rival)))
+    }
+
+    /// The lane in which it lacks room after this `refusal`, and since when.
+    pub fn wants(&self, course: &Course, refusal: Refusal) -> Option<(LaneId, u64)> {
+        let Refusal::NoRoom(stage, _) = refusal else { return None };
+        Some((course.stages[stage].lane, self.waiting_since?))
+    }
+
+    /// Whether it is this car's turn to pull out. It lets oncoming traffic by, until it has waited
+    /// half its patience. Then it claims the road, and those who can stop for it do.
+    fn may_swerve(&mut self, course: &Course, zone: &Zone, scene: &Scene<'_>) -> Result<(), Refusal> {
+        let Some(swerve) = course.swerve.filter(|swerve| zone.has_swerve && !swerve.is_cleared) else { return Ok(()) };
+        let (patience, span) =
+            (scene.profile.patience, [swerve.marks[0] - course.along, swerve.marks[3] - course.along]);
+        if let Purpose::PassingPerson(id) = swerve.purpose
+            && self.waited(scene) < patience
+        {
+            return Err(Refusal::Person(id));
+        }
+        let is_overdue = |other: &&Seen| {
+            let is_held_by_us = |id| {
+                scene
+                    .world
+                    .signal(id)
+                    .is_some_and(|it| it.velocity.dot(other.shape.axis) < 0.0 && it.claims().any(|it| it.is_off_lane))
+            };
+            let has_waited = |it: &Signal| {
+                it.state == State::Yielding && it.still_for > patience && it.waits_for.is_some_and(is_held_by_us)
+            };
+            other.shape.axis.dot(scene.me.shape.axis) < 0.0 && scene.signal_of(other).is_some_and(has_waited)
+        };
+        if let Some(overdue) = scene.near.iter().find(is_overdue) {
+            self.waiting_since = None;
+            return Err(Refusal::Traffic(overdue.id));
+        }
+        let seconds = (PASSING_TIME * span[1]).min(LONGEST_PASSING_TIME);
+        match traffic_on(scene, span, seconds) {
+            Some(id) if self.waited(scene) < patience / 2.0 => Err(Refusal::Traffic(id)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// How far along its lane the centre of a car at `berth` can get behind the queue there, and who is last in that.
+fn queue_ahead(scene: &Scene<'_>, berth: &Berth) -> Option<(f32, u32)> {
+    let mut queue = Vec::new();
+    scene.world.cars_on(berth.lane.road, &mut |id, signal| {
+        let is_ahead = |other: &Berth| other.lane == berth.lane && id != scene.me.id && other.is_ahead_of(berth);
+        queue.extend(
+            signal.berth.filter(|other| signal.is_careful && !signal.stays && is_ahead(other)).map(|other| (other, id)),
+        );
+    });
+    queue.sort_unstable_by(|a, b| b.0.along.total_cmp(&a.0.along).then(a.1.cmp(&b.1)));
+    let tail =
+        queue.iter().fold(f32::MAX, |tail, (car, _)| (car.stop + car.length / 2.0).min(tail - car.gap) - car.length);
+    queue.last().map(|last| (tail - berth.gap - berth.length / 2.0, last.1))
+}
+
+/// Whether no car stands within `metres` on the way, other than those that are let through already.
+fn is_unobstructed(scene: &Scene<'_>, metres: f32) -> Result<(), Refusal> {
+    let stands_in_way = |other: &&Seen| {
+        other.sort == Sort::Car
+            && other.is_standing()
+            && scene.signal_of(other).is_none_or(|signal| signal.claims().next().is_none())
+            && scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape).is_some_and(|hit| hit.metres < metres)
+    };
+    scene.near.iter().find(stands_in_way).map_or(Ok(()), |other| Err(Refusal::Behind(other.id)))
+}
+
+/// The policy of a roundabout: whoever is about to come round the ring goes first.
+fn ring_is_clear(scene: &Scene<'_>, entry: RoadId, zone: &Zone) -> Result<(), Refusal> {
+    let (streets, mut first) = (&scene.town.streets, None);
+    let junction = streets.junction(streets.road(entry).to);
+    let gives_way = junction.has_ring && !streets.road(entry).is_ring && !zone.stages.is_empty();
+    for &ring in junction.entries.iter().filter(|&&road| gives_way && streets.road(road).is_ring) {
+        scene.world.cars_on(ring, &mut |id, signal| {
+            let to_go = signal.berth.map_or(f32::MAX, |berth| berth.stop - berth.along);
+            first = first.or(Some(id).filter(|_| to_go < RING_GAP * signal.velocity.length()));
+        });
+    }
+    first.map_or(Ok(()), |id| Err(Refusal::Traffic(id)))
+}
+
+/// A car that is on the part `span` of the way, or will be within `seconds`, or cannot stop before
+/// it. Those that simply go before or behind this one do not count.
+pub(super) fn traffic_on(scene: &Scene<'_>, span: [f32; 2], seconds: f32) -> Option<u32> {
+    let me = &scene.me.shape;
+    let meets = |other: &&Seen| {
+        let (speed, signal) = (other.velocity.length(), scene.signal_of(other));
+        let is_with_me = other.shape.axis.dot(me.axis) > 0.5;
+        let offset = scene.pose().sees(other.shape.centre);
+        if other.sort != Sort::Car || is_with_me && (offset.x > 0.0 || offset.y.abs() < me.half.y + other.shape.half.y)
+        {
+            return false;
+        }
+        let stopping = match signal {
+            Some(signal) if signal.is_careful => cannot_stop_within(scene, speed) + speed * scene.profile.response_time,
+            _ => speed * HEEDLESS_TIME,
+        };
+        let reach = stopping.max(speed * if is_with_me { seconds.min(HEEDLESS_TIME) } else { seconds });
+        let ahead = Shape {
+            centre: other.shape.point(Vec2::X * reach / 2.0),
+            half: other.shape.half + Vec2::X * reach / 2.0,
+            ..other.shape
+        };
+        scene.way.hit_between(span, SIDE_MARGIN, &ahead).is_some() && !signal.is_some_and(|signal| signal.stays)
+    };
+    scene.near.iter().find(meets).map(|other| other.id)
+}
+
+/// Metres within which a careful car at `speed` does not stop for a claim that is not yet in use.
+/// Both sides go by this, so that either one stops or the other waits.
+pub(super) fn cannot_stop_within(scene: &Scene<'_>, speed: f32) -> f32 {
+    scene.profile.stopping_distance(speed) / 2.0
+}
