@@ -39,6 +39,7 @@ pub mod round;
 pub mod sim;
 pub mod steering;
 pub mod urges;
+pub mod walkers;
 
 #[cfg(feature = "plugin")]
 pub mod plugin;

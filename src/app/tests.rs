@@ -1,6 +1,7 @@
 //! The window's own paths, from keys and clicks to the round, without a window.
 
 mod keeping;
+mod walkers;
 
 use std::{fs, path::Path, time::Duration};
 

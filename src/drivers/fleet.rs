@@ -114,6 +114,12 @@ impl<H: Host> Surroundings for View<'_, H> {
     fn has_people(&self) -> bool {
         self.player.is_some() || !self.host.snapshot().walkers.is_empty()
     }
+    fn has_walkers(&self) -> bool {
+        !self.host.snapshot().walkers.is_empty()
+    }
+    fn is_claimed(&self, crosswalk: crate::roads::CrosswalkId) -> bool {
+        self.host.snapshot().claimed_crosswalks.binary_search(&crosswalk).is_ok()
+    }
     fn lights(&self) -> Option<&Lights> {
         Some(self.host.lights())
     }

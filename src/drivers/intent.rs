@@ -92,6 +92,10 @@ pub enum Behaviour {
     GiveWay,
     /// Stops at red.
     ObeyLights,
+    /// Stops before a crosswalk.
+    MindCrosswalks,
+    /// On foot: gets out of the way of a car.
+    Dodge,
     /// Goes to and fro with the wheel held.
     Manoeuvre,
     /// Stands still.
@@ -140,6 +144,10 @@ pub enum State {
     Walking,
     Queueing,
     Standing,
+    Waiting,
+    Crossing,
+    Dodging,
+    Fallen,
 }
 
 impl State {
@@ -168,6 +176,10 @@ impl State {
             State::Walking => "on its way, on foot",
             State::Queueing => "giving way to the walkers ahead",
             State::Standing => "it has arrived, or has no target",
+            State::Waiting => "waiting for a gap in the traffic, or for its turn at the crosswalk",
+            State::Crossing => "crossing the road",
+            State::Dodging => "getting out of the way of a car",
+            State::Fallen => "a car has knocked it over",
         }
     }
 }

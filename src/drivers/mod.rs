@@ -28,6 +28,7 @@ mod intent;
 mod itinerary;
 mod mind;
 mod pace;
+mod passers_by;
 mod plan;
 mod profile;
 mod quarry;

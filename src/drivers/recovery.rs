@@ -55,7 +55,7 @@ impl Progress {
         self.odometer = (self.odometer + moved.length()) % ODOMETER_RANGE;
         // A slow or heavy car is not stuck just because it is slow.
         let vigour = (profile.max_speed / 2.0).min(profile.engine_share * profile.max_force / profile.mass).min(1.0);
-        let has_cause_to_stand = matches!(last.state, State::Calling | State::Red);
+        let has_cause_to_stand = matches!(last.state, State::Calling | State::Red | State::Waiting);
         for (anchor, seconds, metres) in
             [(&mut self.still_at, &mut self.still_for, A_MOVE), (&mut self.lost_at, &mut self.lost_for, SOMEWHERE)]
         {
@@ -70,6 +70,9 @@ impl Progress {
         self.strained_for = (self.strained_for + if strains { scene.elapsed } else { -scene.elapsed }).max(0.0);
         self.stood_for =
             if wanted < WANTS * vigour && made < 2.0 * WANTS { self.stood_for + scene.elapsed } else { 0.0 };
+        if self.stood_for > 0.0 && super::passers_by::is_letting_cross(scene, last) {
+            self.stood_for = 0.0;
+        }
     }
 
     /// Whether others had better take another street.

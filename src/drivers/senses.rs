@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Profile, Signal};
 use crate::{
-    roads::{Bounds, Build, Lights, RoadId, Town},
+    roads::{Bounds, Build, CrosswalkId, Lights, RoadId, Town},
     steering::Shape,
 };
 
@@ -88,6 +88,14 @@ pub trait Surroundings: Sync {
     /// Whether there may be a player or a walker to look out for.
     fn has_people(&self) -> bool {
         true
+    }
+    /// Whether there are walkers, who may want the crosswalks.
+    fn has_walkers(&self) -> bool {
+        false
+    }
+    /// Whether it is the walkers' turn at a crosswalk.
+    fn is_claimed(&self, _crosswalk: CrosswalkId) -> bool {
+        false
     }
     /// The traffic lights.
     fn lights(&self) -> Option<&Lights> {

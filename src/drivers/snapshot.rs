@@ -3,7 +3,10 @@
 use glam::Vec2;
 
 use super::Seen;
-use crate::steering::{Circle, NeighbourGrid};
+use crate::{
+    roads::CrosswalkId,
+    steering::{Circle, NeighbourGrid},
+};
 
 /// Metres across a cell of the grid of bodies, and of that of walkers.
 const CELL: f32 = 20.0;
@@ -16,6 +19,8 @@ pub struct Snapshot {
     pub bodies: Vec<Seen>,
     /// The walkers, who are smaller and can be many more.
     pub walkers: Vec<Seen>,
+    /// The crosswalks at which it is the walkers' turn, in order.
+    pub claimed_crosswalks: Vec<CrosswalkId>,
     /// The player's index in `bodies`.
     pub player: Option<usize>,
     /// Finds indices of `bodies`.

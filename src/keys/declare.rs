@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Kind, Node, Report, Value, did_you_mean};
+use super::{Kind, Node, Report, Span, Value, did_you_mean};
 
 /// All that is known about one key.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +108,8 @@ pub fn read_over<T: Settings>(settings: &mut T, table: &Node, others: &[&str], r
         };
         if let Err(problem) = settings.set(key, &entry.node) {
             let unit = if key.unit.is_empty() { String::new() } else { format!(" ({})", key.unit) };
-            report.error(&entry.node.span, format!("`{name}` {problem}{unit}"));
+            let span = faulty_table::<T>(key, &entry.node).unwrap_or(&entry.node.span);
+            report.error(span, format!("`{name}` {problem}{unit}"));
             complete &= !key.required;
         }
     }
@@ -118,4 +119,11 @@ pub fn read_over<T: Settings>(settings: &mut T, table: &Node, others: &[&str], r
         complete = false;
     }
     complete
+}
+
+/// The place of the first entry that is wrong by itself, in a list of tables.
+fn faulty_table<'a, T: Settings>(key: &Key, list: &'a Node) -> Option<&'a Span> {
+    let (Kind::Tables(_), Value::List(tables)) = (key.kind, &list.value) else { return None };
+    let alone = |table: &Node| Node { value: Value::List(vec![table.clone()]), span: table.span.clone() };
+    tables.iter().find(|table| T::default().set(key, &alone(table)).is_err()).map(|table| &table.span)
 }

@@ -75,7 +75,7 @@ fn is_queueing_at_junction(sim: &Sim, body: &Body) -> bool {
     let head =
         || std::iter::successors(Some(body), ahead).take(LONGEST_QUEUE).find(|body| body.state != State::Following);
     body.chassis.velocity.length_squared() < STALLED * STALLED
-        && head().is_some_and(|head| matches!(head.state, State::Yielding | State::Red))
+        && head().is_some_and(|head| matches!(head.state, State::Yielding | State::Red | State::Waiting))
 }
 
 /// Watches a simulation and keeps every [`Metric`] for each group: a profile, a crowd, or the player.

@@ -1,22 +1,16 @@
-//! Reading `[[car]]`, `[[traffic]]`, `[player]` and `[[crowd]]`.
+//! Reading `[[car]]`, `[[traffic]]` and `[player]`.
 
 use glam::Vec2;
 
 use crate::{
     drivers::Errand,
-    keys::{self, Colour, Node, Place, Report, did_you_mean},
+    keys::{self, Node, Place, Report, did_you_mean},
     motion::Mode,
-    sim::{
-        CarSettings, CarSetup, CrowdSettings, CrowdSetup, Group, PlayerSettings, PlayerSetup, Setup, TrafficSettings,
-        TrafficSetup,
-    },
+    sim::{CarSettings, CarSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup},
 };
 
-/// The most cars, and the most `[[crowd]]` tables, in one level.
+/// The most cars in one level.
 pub(super) const MAX_CARS: usize = 200_000;
-const MAX_CROWDS: usize = 10_000;
-const CROWD_COLOURS: [[u8; 3]; 5] =
-    [[0xf0, 0x7f, 0x5a], [0x5a, 0x9b, 0xf0], [0xf2, 0xcf, 0x5b], [0xb9, 0x84, 0xe6], [0xf4, 0xf1, 0xe8]];
 
 /// The table that each entry of a setup came from, for checks to point at.
 #[derive(Default)]
@@ -59,21 +53,7 @@ pub(super) fn read<'a>(
         let car = CarSettings { profile, at, heading, route, r#loop, ..CarSettings::default() };
         Some(PlayerSetup { car: place_car(&car, mode_of(None), table, setup, report)?, on_foot, walk_speed, wait })
     });
-    for (index, table) in root.tables("crowd", report).iter().enumerate() {
-        if index == MAX_CROWDS {
-            report.error(&table.span, format!("a level can have at most {MAX_CROWDS} crowds"));
-            break;
-        }
-        let Some(crowd) = keys::read::<CrowdSettings>(table, report) else { continue };
-        let mode = mode_of(crowd.mode);
-        match place_crowd(crowd, index, mode, table, setup) {
-            Ok(crowd) => {
-                setup.crowds.push(crowd);
-                tables.crowds.push(table);
-            }
-            Err(problem) => report.error(&table.span, problem),
-        }
-    }
+    tables.crowds = super::crowds::read(root, setup, &mode_of, report);
     tables
 }
 
@@ -88,7 +68,7 @@ fn find_profile(name: &str, table: &Node, setup: &Setup, report: &mut Report) ->
     })
 }
 
-fn in_metres(places: &[Place], setup: &Setup) -> Vec<Vec2> {
+pub(super) fn in_metres(places: &[Place], setup: &Setup) -> Vec<Vec2> {
     places.iter().map(|&place| setup.town.ground.tiles.world(place)).collect()
 }
 
@@ -111,28 +91,5 @@ fn place_car(car: &CarSettings, mode: Mode, table: &Node, setup: &Setup, report:
         wait: car.wait,
         is_parked: car.parked,
         errand: Errand { places: in_metres(&car.route, setup).into(), looped: car.r#loop },
-    })
-}
-
-fn place_crowd(
-    crowd: CrowdSettings,
-    index: usize,
-    mode: Mode,
-    table: &Node,
-    setup: &Setup,
-) -> Result<CrowdSetup, &'static str> {
-    let CrowdSettings { name, radius, speed, slow_distance, give_way, mass, stop_distance, .. } = crowd;
-    let scatter = match (table.get("places"), table.get("count"), &in_metres(&crowd.area, setup)[..]) {
-        (Some(_), None, []) => (0, [Vec2::ZERO; 2]),
-        (None, Some(_), &[from, to]) => (crowd.count.unwrap_or(0), [from, to]),
-        _ => return Err("a crowd needs either `places`, or `count` and an `area` of two corners"),
-    };
-    let colour = crowd.colour.unwrap_or(Colour(CROWD_COLOURS[index % CROWD_COLOURS.len()]));
-    Ok(CrowdSetup {
-        group: Group { name, kind: "walker", radius, speed, slow_distance, give_way, mass, colour, mode },
-        places: in_metres(&crowd.places, setup),
-        scatter,
-        target: crowd.target.map(|place| setup.town.ground.tiles.world(place)),
-        stop_distance,
     })
 }

@@ -12,6 +12,7 @@ macro_rules! bundle {
 /// The name and text of each bundled level.
 pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
     "crosswalk", "slimes", "test-track", "rush-hour", "crowd", "overshoot",
+    "crossing", "evacuation", "flock",
     "seek", "arrive", "wander", "avoid", "hunt", "tiled", "metropolis", "horde",
 );
 

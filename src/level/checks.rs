@@ -6,26 +6,20 @@ use glam::{IVec2, Vec2};
 
 use super::{
     bodies::{MAX_CARS, Tables},
-    reach::{Clearances, Footing},
+    reach::Clearances,
 };
 use crate::{
     drivers::Profile,
     games::Rules,
     keys::{MAX_PLACE, Node, Report, Severity, Span, Value, did_you_mean, range_of},
     map::{Ground, Tile, TileMap},
-    motion::{Mode, hold_off_solids},
-    sim::{CarSetup, CrowdSetup, Overload, Setup},
+    motion::hold_off_solids,
+    sim::{CarSetup, Overload, Setup},
     steering::Shape,
 };
 
-const MAX_WALKERS: usize = 2_000_000;
-/// The share of the ground that a resting crowd covers, at the least.
-const PACKING: f32 = 0.6;
-/// How many deep a large crowd may start. Parting a heap costs the square of its depth.
-const DEEPEST_HEAP: f32 = 1000.0;
-
 pub(super) struct Checker<'a> {
-    root: &'a Node,
+    pub root: &'a Node,
     pub setup: &'a Setup,
     pub tiles: &'a TileMap,
     pub clearances: Clearances,
@@ -49,6 +43,7 @@ pub(super) fn check(root: &Node, tables: &Tables<'_>, setup: &Setup, rules: &Rul
     checker.room_for_traffic(&tables.traffic);
     checker.crowds(&tables.crowds);
     checker.crowd_names(&tables.crowds, &users);
+    checker.behaviours(&tables.crowds, rules);
     checker.load(tables);
     if let (Rules::Biscuits(rules), Some(table)) = (rules, root.get("biscuits")) {
         checker.doors(rules, table);
@@ -175,75 +170,6 @@ impl Checker<'_> {
                 districts.len()
             );
             self.report.warn(&map.span, message);
-        }
-    }
-
-    fn crowds(&mut self, tables: &[&Node]) {
-        let smallest = self.setup.crowds.iter().map(|crowd| crowd.group.radius).fold(f32::MAX, f32::min);
-        let (mut total, mut footing) = (0, Footing::new(&self.setup.town.ground, smallest));
-        // By target: the ground that all who go there cover, in square metres over pi, and their number.
-        let mut gathered: BTreeMap<[u32; 2], (f32, usize)> = BTreeMap::new();
-        let key = |target: Vec2| target.to_array().map(f32::to_bits);
-        for crowd in &self.setup.crowds {
-            let Some(target) = crowd.target else { continue };
-            let (area, count) = gathered.entry(key(target)).or_default();
-            (*area, *count) = (*area + crowd.count() as f32 * crowd.group.radius.powi(2), *count + crowd.count());
-        }
-        for (crowd, table) in self.setup.crowds.iter().zip(tables) {
-            total += crowd.count();
-            if total > MAX_WALKERS {
-                return self.report.error(
-                    table.span_of("count"),
-                    format!("this takes the level over its limit of {MAX_WALKERS} walkers"),
-                );
-            }
-            self.heap(crowd, table);
-            if crowd.target.is_some_and(|target| !self.is_open(target, table.span_of("target"))) {
-                continue;
-            }
-            self.crowd_places(crowd, table, &mut footing);
-            let Some(target) = crowd.target else { continue };
-            let (area, count) = gathered[&key(target)];
-            let needed = (area / PACKING).sqrt();
-            // A crowd that gives way, and is not told where to stop, simply gathers.
-            let must_arrive =
-                crowd.group.mode != Mode::Naive && (!crowd.group.give_way || table.get("stop_distance").is_some());
-            if count > 1 && crowd.stop_distance + crowd.group.radius < needed && must_arrive {
-                let message = format!(
-                    "`stop_distance` leaves no room for all {count} walkers with this target to arrive; {:.1} would fit",
-                    (needed * 10.0).ceil() / 10.0
-                );
-                self.report.warn(table.span_of("stop_distance"), message);
-            }
-        }
-    }
-
-    fn heap(&mut self, crowd: &CrowdSetup, table: &Node) {
-        let corners = if crowd.places.is_empty() { &crowd.scatter.1[..] } else { &crowd.places };
-        let (low, high) =
-            corners.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &place| (low.min(place), high.max(place)));
-        let room = ((high - low) / (2.0 * crowd.group.radius) + 1.0).element_product();
-        if low.abs().max(high.abs()).max_element() > MAX_PLACE {
-            self.report.error(&table.span, format!("this crowd is more than {MAX_PLACE} m from the origin"));
-        } else if crowd.count() as f32 > (DEEPEST_HEAP * room).min(5.0 * DEEPEST_HEAP.max(2.0 * room)) {
-            self.report.error(
-                &table.span,
-                format!("{} walkers start where about {room:.0} fit; spread them over a larger area", crowd.count()),
-            );
-        }
-    }
-
-    /// Figures are listed by name, so a crowd should not share one with cars or the player.
-    fn crowd_names(&mut self, tables: &[&Node], users: &BTreeMap<usize, &Node>) {
-        let profiles = users.keys().map(|&profile| self.setup.profiles[profile].0.as_str());
-        let taken: Vec<_> = profiles.chain(self.setup.player.as_ref().map(|_| "player")).collect();
-        for (crowd, table) in self.setup.crowds.iter().zip(tables) {
-            let name = &crowd.group.name;
-            if taken.contains(&name.to_lowercase().as_str()) {
-                let message =
-                    format!("`{name}` names other bodies too, so this crowd's figures are under `{name} crowd`");
-                self.report.warn(table.span_of("name"), message);
-            }
         }
     }
 

@@ -11,6 +11,8 @@
 mod bodies;
 mod bundled;
 mod checks;
+mod crowd_checks;
+mod crowds;
 mod edit;
 mod games;
 mod lights;
@@ -37,8 +39,8 @@ use crate::{
 };
 
 /// The tables that a level can have.
-const TABLES: [&str; 10] =
-    ["map", "lights", "profiles", "traffic", "car", "obstacle", "player", "crowd", "biscuits", "slimes"];
+const TABLES: [&str; 11] =
+    ["map", "lights", "profiles", "traffic", "car", "obstacle", "player", "crowd", "pedestrians", "biscuits", "slimes"];
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
 
@@ -157,8 +159,13 @@ impl Level {
         self.setup.profiles.iter().find(|known| known.0 == name.to_lowercase()).map(|known| &known.1)
     }
 
+    /// What `whom` can name in this level, in lower case and in order.
+    pub fn names(&self) -> Vec<String> {
+        crowd_checks::names(&self.setup, &self.rules).into_iter().collect()
+    }
+
     /// Whether a running round of this level can carry on as `other`: they differ only in
-    /// profiles, lights and game numbers.
+    /// profiles, lights, game numbers, and the speeds and behaviours of crowds.
     pub fn can_become(&self, other: &Level) -> bool {
         let (old, new) = (&self.setup, &other.setup);
         let same_game = match (&self.rules, &other.rules) {
@@ -167,8 +174,10 @@ impl Level {
             (old, new) => old == new,
         };
         let same_names = old.profiles.iter().zip(&new.profiles).all(|(old, new)| old.0 == new.0);
+        let same_crowds = old.crowds.len() == new.crowds.len()
+            && old.crowds.iter().zip(&new.crowds).all(|(old, new)| old.can_become(new));
         let same_bodies =
-            (&old.cars, &old.traffic, &old.player, &old.crowds) == (&new.cars, &new.traffic, &new.player, &new.crowds);
+            (&old.cars, &old.traffic, &old.player) == (&new.cars, &new.traffic, &new.player) && same_crowds;
         let same_run =
             (self.header.seed, self.header.mode, old.rate) == (other.header.seed, other.header.mode, new.rate);
         same_game && same_names && same_bodies && same_run && std::sync::Arc::ptr_eq(&old.town, &new.town)

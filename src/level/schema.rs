@@ -14,7 +14,8 @@ use crate::{
     keys::{Heading, Key, Kind, Settings},
     map::{MapSettings, ObstacleSettings},
     roads::LightSettings,
-    sim::{CarSettings, CrowdSettings, PlayerSettings, TrafficSettings},
+    sim::{CarSettings, CrowdSettings, PedestrianSettings, PlayerSettings, TrafficSettings},
+    urges::Urge,
 };
 
 const EXTENDS_HELP: &str = "The profile that this one starts from, as the level has it.";
@@ -69,6 +70,7 @@ pub fn json_schema() -> Value {
         "obstacle": list(table::<ObstacleSettings>(Value::Null)),
         "player": table::<PlayerSettings>(Value::Null),
         "crowd": list(table::<CrowdSettings>(Value::Null)),
+        "pedestrians": list(table::<PedestrianSettings>(Value::Null)),
         "biscuits": table::<BiscuitRules>(Value::Null),
         "slimes": table::<MeadowSettings>(json!({
             "towers": table::<TowerSettings>(Value::Null),
@@ -141,6 +143,8 @@ pub fn reference_page() -> String {
     plain::<ObstacleSettings>(&mut page, "`[[obstacle]]`");
     plain::<PlayerSettings>(&mut page, "`[player]`");
     plain::<CrowdSettings>(&mut page, "`[[crowd]]`");
+    plain::<PedestrianSettings>(&mut page, "`[[pedestrians]]`");
+    plain::<Urge>(&mut page, "An entry of `behaviours`");
     plain::<BiscuitRules>(&mut page, "`[biscuits]`");
     plain::<MeadowSettings>(&mut page, "`[slimes]`");
     plain::<TowerSettings>(&mut page, "`[slimes.towers]`");

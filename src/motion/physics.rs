@@ -15,6 +15,9 @@ pub const FRICTION: f32 = 0.15;
 /// The share of its unit of length by which Rapier pads the boxes of its broad phase.
 const MARGIN_PER_UNIT: f32 = 0.04;
 
+/// The collision group of cars.
+const CARS: Group = Group::GROUP_1;
+
 /// What a body is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
@@ -80,6 +83,16 @@ impl Physics {
 
     /// Adds a body: dynamic if it has a material, and otherwise moved with [`carry`](Self::carry).
     pub fn add(&mut self, chassis: &Chassis, material: Option<Material>) -> RigidBodyHandle {
+        let own = if chassis.shape.round { Group::ALL } else { CARS };
+        self.insert(chassis, material, InteractionGroups::all().with_memberships(own))
+    }
+
+    /// The same for a walker, which cars go through as if it were not there. The crowd puts it out of their way.
+    pub fn add_walker(&mut self, chassis: &Chassis, material: Option<Material>) -> RigidBodyHandle {
+        self.insert(chassis, material, InteractionGroups::all().with_filter(!CARS))
+    }
+
+    fn insert(&mut self, chassis: &Chassis, material: Option<Material>, groups: InteractionGroups) -> RigidBodyHandle {
         let Chassis { shape, velocity, spin } = *chassis;
         let body = match material {
             Some(_) if shape.round => RigidBodyBuilder::dynamic().linvel(velocity).lock_rotations(),
@@ -90,6 +103,13 @@ impl Physics {
         let collider = fixed_collider(&Outline { centre: Vec2::ZERO, axis: Vec2::X, ..shape })
             .mass(mass)
             .friction(if shape.round { 0.0 } else { FRICTION })
+            // A walker slips along a wall. By the average of the two frictions, a crowd would hold it there.
+            .friction_combine_rule(if shape.round {
+                CoefficientCombineRule::Min
+            } else {
+                CoefficientCombineRule::Average
+            })
+            .collision_groups(groups)
             .restitution(bounce)
             .restitution_combine_rule(CoefficientCombineRule::Max);
         let mut body = body.pose(pose_of(&shape)).build();
@@ -125,6 +145,18 @@ impl Physics {
     /// Says where a kinematic body will be after the next step.
     pub fn carry(&mut self, handle: RigidBodyHandle, shape: &Outline) {
         self.world.bodies[handle].set_next_kinematic_position(pose_of(shape));
+    }
+
+    /// Gives a dynamic body a new place and velocity.
+    pub fn put(&mut self, handle: RigidBodyHandle, position: Vec2, velocity: Vec2) {
+        self.world.bodies[handle].set_translation(position, true);
+        self.world.bodies[handle].set_linvel(velocity, true);
+    }
+
+    /// The place and velocity of a body.
+    #[inline]
+    pub fn motion(&self, handle: RigidBodyHandle) -> (Vec2, Vec2) {
+        (self.world.bodies[handle].translation(), self.world.bodies[handle].linvel())
     }
 
     /// Moves everything on by `dt` seconds.

@@ -1,6 +1,6 @@
 //! Traffic lights. They follow the clock, and so hold no state.
 
-use super::{JunctionId, RoadId, Streets};
+use super::{Crosswalk, JunctionId, RoadId, Streets};
 use crate::keys::{Place, settings};
 
 settings! {
@@ -73,11 +73,24 @@ impl Lights {
         self.timings.iter()
     }
 
+    #[inline]
+    fn timing_at(&self, junction: JunctionId) -> Option<&LightSettings> {
+        Some(&self.timings[self.lit[self.lit.binary_search_by_key(&junction, |lit| lit.0).ok()?].1])
+    }
+
+    /// Whether people may start over `crosswalk`, if it has lights. They go with the traffic beside
+    /// them, in the first half of its green, so that they are across in time and cars can turn after them.
+    pub fn lets_walk(&self, crosswalk: &Crosswalk, time: f64) -> Option<bool> {
+        let timing = self.timing_at(crosswalk.junction?)?;
+        let (light, left) = timing.shown(crosswalk.outline.axis.x == 0.0, time);
+        Some(light == Light::Green && left > timing.amber + timing.green / 2.0)
+    }
+
     /// What is shown at the end of `road`, and the seconds until it next turns red, if there are lights.
     #[inline]
     pub fn shown(&self, streets: &Streets, road: RoadId, time: f64) -> Option<(Light, f32)> {
         let road = streets.road(road);
-        let timing = &self.timings[self.lit[self.lit.binary_search_by_key(&road.to, |lit| lit.0).ok()?].1];
+        let timing = self.timing_at(road.to)?;
         // Turned a little, so that the two streets of an X fall on different sides.
         let direction = road.lanes[0].end().direction.rotate(glam::Vec2::new(1.0, 0.1)).abs();
         Some(timing.shown(direction.x > direction.y, time))

@@ -7,6 +7,7 @@
 //! All of it is fixed once a level has loaded, and shared by every car.
 
 mod compile;
+mod crosswalks;
 mod curve;
 mod lights;
 mod line;
@@ -16,6 +17,7 @@ mod routing;
 mod streets;
 mod survey;
 
+pub use crosswalks::{Crosswalk, CrosswalkId, Crosswalks};
 pub use curve::Build;
 pub use lights::{Light, LightSettings, Lights};
 pub use line::{Line, Piece, Pose};
@@ -62,6 +64,7 @@ pub struct Town {
     /// How they were divided.
     pub rules: RoadRules,
     passages: std::sync::Arc<passage::Memory>,
+    crosswalks: std::sync::OnceLock<Crosswalks>,
 }
 
 impl Town {
@@ -73,7 +76,20 @@ impl Town {
     /// The same under other rules.
     pub fn with_rules(ground: Ground, rules: RoadRules) -> Self {
         let nodes = NodeMap::new(&ground);
-        Self { streets: compile::streets(&ground, &nodes, rules), nodes, ground, rules, passages: Default::default() }
+        Self {
+            streets: compile::streets(&ground, &nodes, rules),
+            nodes,
+            ground,
+            rules,
+            passages: Default::default(),
+            crosswalks: Default::default(),
+        }
+    }
+
+    /// Its crosswalks, which are found when they are first asked for.
+    #[inline]
+    pub fn crosswalks(&self) -> &Crosswalks {
+        self.crosswalks.get_or_init(|| Crosswalks::new(&self.ground.tiles, &self.streets))
     }
 }
 

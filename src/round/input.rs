@@ -33,6 +33,8 @@ pub enum Action {
     Drag(u32, [f32; 2]),
     /// Send the level's crowds to a place.
     Target([f32; 2]),
+    /// Send only the crowd with this number, counted from 0 in file order.
+    Send(u16, [f32; 2]),
     /// Take over the profiles and game numbers of this form of the level.
     Retune(Box<Source>),
 }

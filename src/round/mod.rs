@@ -73,14 +73,23 @@ impl Round {
             (&Action::Mode(mode), _) if !self.sim.can_switch_to(mode) => return Err(TOO_CROWDED),
             (&Action::Mode(mode), _) => self.sim.set_mode(mode),
             (&Action::Drag(id, place), _) => self.sim.drag(id, input::checked(place)),
-            (&Action::Target(place), _) => {
-                let crowds = self.level.setup.crowds.len();
-                let walkers = self.sim.walkers_mut().iter_mut().filter(|walker| usize::from(walker.group) < crowds);
-                walkers.for_each(|walker| walker.target = Some(input::checked(place)));
-            }
+            (&Action::Target(place), _) => self.send(|_| true, place),
+            (&Action::Send(crowd, place), _) => self.send(|group| group == crowd, place),
             (Action::Retune(source), _) => return self.retune(source),
         }
         Ok(())
+    }
+
+    /// Whether a group of walkers is one of the level's crowds, which can be sent to a place.
+    pub fn can_send(&self, group: u16) -> bool {
+        self.level.setup.crowds.get(usize::from(group)).is_some_and(|crowd| !crowd.group.strolls())
+    }
+
+    fn send(&mut self, is_meant: impl Fn(u16) -> bool, place: [f32; 2]) {
+        let goes: Vec<_> =
+            (0..self.sim.crowd().groups().len() as u16).map(|group| is_meant(group) && self.can_send(group)).collect();
+        let walkers = self.sim.walkers_mut().iter_mut().filter(|walker| goes[usize::from(walker.group)]);
+        walkers.for_each(|walker| walker.target = Some(input::checked(place)));
     }
 
     fn retune(&mut self, source: &Source) -> Result<(), &'static str> {

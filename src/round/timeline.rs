@@ -10,9 +10,8 @@ const SPAN: u64 = 120;
 const BUDGET: usize = 256 << 20;
 /// Seconds between the newest snapshots of a large level. Taking one holds up a frame.
 const LARGE_SPACING: u64 = 5;
-/// About what a snapshot takes for each car, each walker, and each body that Rapier holds.
+/// About what a snapshot takes for each car, and each body that Rapier holds.
 const CAR_BYTES: usize = 2000;
-const WALKER_BYTES: usize = 48;
 const RAPIER_BYTES: usize = 1500;
 
 /// Something that keeps count of a round, and is wound back with it.
@@ -134,8 +133,8 @@ impl<O: Onlooker> Timeline<O> {
 
     fn snapshot_bytes(&self) -> usize {
         let sim = self.round.sim();
-        let (cars, walkers) = (sim.bodies().len(), sim.crowd().walkers().len());
-        1 + cars * CAR_BYTES + walkers * WALKER_BYTES + sim.rapier_colliders() * RAPIER_BYTES
+        let (cars, walker_bytes) = (sim.bodies().len(), sim.crowd().bytes());
+        1 + cars * CAR_BYTES + walker_bytes + sim.rapier_colliders() * RAPIER_BYTES
     }
 
     /// Goes towards a step in [`range`](Self::range), backwards or forwards, for as long as

@@ -12,11 +12,11 @@ impl Sim {
     /// Switches every body to `mode`, where it is.
     pub fn set_mode(&mut self, mode: Mode) {
         self.bodies.iter_mut().for_each(|body| (body.mode, body.chassis.spin) = (mode, 0.0));
-        self.crowd.groups.iter_mut().for_each(|group| group.mode = mode);
+        self.crowd.groups_mut().iter_mut().for_each(|group| group.mode = mode);
         self.rebuild_physics();
     }
 
-    /// Gives the cars, where they are, the profiles that `setup` has under the same names.
+    /// Gives the cars, where they are, the profiles that `setup` has under the same names, and the crowds their speeds and behaviours.
     pub fn retune(&mut self, setup: &Setup) {
         let mut is_rebuilt = false;
         for (name, profile) in std::sync::Arc::make_mut(&mut self.profiles) {
@@ -24,6 +24,7 @@ impl Sim {
             is_rebuilt |= (profile.size(), profile.mass, profile.bounce) != (new.size(), new.mass, new.bounce);
             profile.clone_from(new);
         }
+        self.retune_crowds(setup);
         self.lights = setup.lights.clone();
         self.muster();
         if is_rebuilt {
@@ -50,22 +51,22 @@ impl Sim {
 
     /// The walkers, to give them new targets. In force mode Rapier has the last word on where they are.
     pub fn walkers_mut(&mut self) -> &mut [Walker] {
-        &mut self.crowd.walkers
+        self.crowd.walkers_mut()
     }
 
     /// Adds a group with no walkers yet, and returns its index.
     pub fn add_group(&mut self, group: Group) -> u16 {
         let needs_physics = group.mode == Mode::Force && self.physics.is_none();
-        self.crowd.groups.push(group);
+        let index = self.crowd.add_group(group);
         if needs_physics {
             self.rebuild_physics();
         }
-        self.crowd.groups.len() as u16 - 1
+        index
     }
 
     /// Changes a group's size and speed, but not its mode.
     pub fn retune_group(&mut self, index: u16, group: Group) {
-        let known = &mut self.crowd.groups[usize::from(index)];
+        let known = &mut self.crowd.groups_mut()[usize::from(index)];
         let is_resized = known.radius != group.radius;
         *known = Group { mode: known.mode, ..group };
         if is_resized {
@@ -76,14 +77,14 @@ impl Sim {
     /// Adds a standing walker after all the others.
     pub fn add_walker(&mut self, group: u16, position: Vec2) {
         self.crowd.add(group, position);
-        self.add_walker_to_physics(self.crowd.walkers.len() - 1);
+        self.add_walker_to_physics(self.crowd.walkers().len() - 1);
     }
 
     /// Takes out the walker at this index. Those after it move up.
     pub fn remove_walker(&mut self, index: usize) {
-        self.crowd.walkers.remove(index);
+        self.crowd.retain(|other| other != index);
         if let Some(physics) = &mut self.physics {
-            physics.remove(self.crowd.handles.remove(index));
+            physics.remove(self.walker_handles.remove(index));
         }
         self.index_bodies();
     }

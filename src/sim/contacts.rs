@@ -164,7 +164,7 @@ impl Sim {
                 test(Some(other as u32), &mine, mine.gap(&its), self.bodies[other].last_velocity);
             }
         });
-        let stride = self.crowd.groups.iter().map(|group| group.speed * self.clock().dt).fold(0.0, f32::max);
+        let stride = self.crowd.groups().iter().map(|group| group.speed * self.clock().dt).fold(0.0, f32::max);
         index.walker_grid.near(end.centre, end.extent() + closing + stride + touch, |other| {
             let walker = &index.walkers[other];
             for (left, mine) in passage.of(id as usize) {

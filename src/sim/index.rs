@@ -47,6 +47,8 @@ impl Sim {
             let shape = Shape::circle(walker.position, self.crowd.group_of(walker).radius);
             Seen { id: walker.id, sort: Sort::Person, is_player: false, shape, velocity: walker.velocity }
         }));
+        index.claimed_crosswalks.clear();
+        index.claimed_crosswalks.extend(self.crowd.claimed_crosswalks());
         index.player = self.player.as_ref().map(|player| player.id as usize);
         index.sort();
     }

@@ -39,7 +39,7 @@ pub struct Inspection<'a> {
 impl Sim {
     /// The body with this id.
     pub fn inspect(&self, id: u32) -> Option<Inspection<'_>> {
-        let walker = || self.crowd.find(id).map(|walker| self.inspect_walker(walker));
+        let walker = || self.crowd.index_of(id).map(|index| self.inspect_walker(index));
         let body = self.bodies.get(id as usize).filter(|_| self.is_shown(id));
         body.map(|body| self.inspect_body(id, body)).or_else(walker)
     }
@@ -48,7 +48,7 @@ impl Sim {
     pub fn inspect_all(&self) -> impl Iterator<Item = Inspection<'_>> {
         let bodies =
             (0..).zip(&self.bodies).filter(|&(id, _)| self.is_shown(id)).map(|(id, body)| self.inspect_body(id, body));
-        bodies.chain(self.crowd.walkers.iter().map(|walker| self.inspect_walker(walker)))
+        bodies.chain((0..self.crowd.walkers().len()).map(|index| self.inspect_walker(index)))
     }
 
     fn inspect_body(&self, id: u32, body: &Body) -> Inspection<'_> {
@@ -69,7 +69,8 @@ impl Sim {
         }
     }
 
-    fn inspect_walker(&self, walker: &Walker) -> Inspection<'_> {
+    fn inspect_walker(&self, index: usize) -> Inspection<'_> {
+        let (walker, reasons) = (&self.crowd.walkers()[index], self.crowd.reasons_of(index));
         let (&Walker { id, velocity, state, .. }, group) = (walker, self.crowd.group_of(walker));
         let shape = Shape { axis: velocity.normalize_or(Vec2::X), ..Shape::circle(walker.position, group.radius) };
         let force = if group.mode == Mode::Force { walker.force(group, self.clock().dt) } else { Vec2::ZERO };
@@ -81,10 +82,10 @@ impl Sim {
             shape,
             velocity,
             force,
-            desired: walker.heading() * group.speed,
-            behaviour: if walker.target.is_some() { Behaviour::Arrive } else { Behaviour::Stand },
+            desired: walker.desired_velocity(group, self.clock().dt),
+            behaviour: reasons.behaviour,
             state,
-            waits_for: None,
+            waits_for: reasons.waits_for,
         }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) enum Overload {
 }
 
 fn weigh(cars: impl Iterator<Item = Shape>, crowd: &Crowd, uses_rapier: bool) -> Result<(), Overload> {
-    let walkers = crowd.walkers.iter().map(|walker| Circle::new(walker.position, crowd.group_of(walker).radius));
+    let walkers = crowd.walkers().iter().map(|walker| Circle::new(walker.position, crowd.group_of(walker).radius));
     let circles: Vec<_> = cars.map(|car| Circle::new(car.centre, car.half.min_element())).chain(walkers).collect();
     let limit = if uses_rapier { RAPIER_PAIRS + RAPIER_PAIRS_EACH * circles.len() } else { SEPARATED_PAIRS };
     let (mut grid, stride, mut ends) = (NeighbourGrid::default(), circles.len().div_ceil(SAMPLE).max(1), 0);
@@ -64,7 +64,7 @@ impl Setup {
         if uses_rapier && self.crowds.iter().map(|crowd| crowd.count()).sum::<usize>() > MOST_RAPIER_WALKERS {
             return Err(Overload::Walkers);
         }
-        weigh(self.cars.iter().map(|car| self.outline(car)), &Crowd::new(self, 0, 0), uses_rapier)
+        weigh(self.cars.iter().map(|car| self.outline(car)), &self.crowd(0, 0), uses_rapier)
     }
 }
 
@@ -72,7 +72,7 @@ impl Sim {
     /// Whether every body could be switched to `mode` where it is now.
     pub fn can_switch_to(&self, mode: Mode) -> bool {
         let (cars, uses_rapier) = (self.bodies.iter().map(|body| body.chassis.shape), mode == Mode::Force);
-        let is_too_many = uses_rapier && self.crowd.walkers.len() > MOST_RAPIER_WALKERS;
+        let is_too_many = uses_rapier && self.crowd.walkers().len() > MOST_RAPIER_WALKERS;
         mode == Mode::Naive || !is_too_many && weigh(cars, &self.crowd, uses_rapier).is_ok()
     }
 }

@@ -7,6 +7,7 @@ mod body;
 mod commands;
 mod contacts;
 mod crowd;
+mod crowd_setup;
 mod index;
 mod inspect;
 mod load;
@@ -20,13 +21,11 @@ mod stage;
 
 pub use body::{Body, Role};
 pub use contacts::Contact;
-pub use crowd::{Crowd, Group, Walker};
+pub use crowd_setup::{CrowdSettings, CrowdSetup, PedestrianSettings};
 pub use inspect::Inspection;
 pub(crate) use load::Overload;
 pub use player::{Keys, PERSON_RADIUS};
-pub use setup::{
-    CarSettings, CarSetup, CrowdSettings, CrowdSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup,
-};
+pub use setup::{CarSettings, CarSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup};
 pub(crate) use stage::Stage;
 
 use std::sync::Arc;
@@ -34,6 +33,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3;
 
+pub use crate::walkers::{Crowd, Group, Walker};
 use crate::{
     drivers::{Clock, Driver, Errand, Fleet, News, Profile},
     motion::{Mode, Physics},
@@ -81,6 +81,8 @@ pub struct Sim {
     crowd_names: sensing::CrowdNames,
     player: Option<player::Player>,
     crowd: Crowd,
+    /// One for each walker while there is a Rapier world, and otherwise none.
+    walker_handles: Vec<rapier2d::prelude::RigidBodyHandle>,
     /// There only while some body is in force mode.
     physics: Option<Physics>,
     touching: Vec<Contact>,
@@ -101,8 +103,6 @@ struct Workspace {
     passage: passage::Passage,
     separator: Separator,
     circles: Vec<Circle>,
-    headings: Vec<Vec2>,
-    sidesteps: Vec<bool>,
     touching: Vec<Contact>,
 }
 
@@ -127,6 +127,7 @@ impl Sim {
             minds: sensing::Minds::default(),
             player: None,
             crowd: Crowd::default(),
+            walker_handles: Vec::new(),
             physics: None,
             touching: Vec::new(),
             events: Vec::new(),
@@ -141,8 +142,7 @@ impl Sim {
         if let Some(player) = &setup.player {
             sim.add_player(player, setup);
         }
-        sim.crowd = Crowd::new(
-            setup,
+        sim.crowd = setup.crowd(
             seed,
             sim.bodies.len() as u32 + u32::from(setup.player.as_ref().is_some_and(|player| !player.on_foot)),
         );
@@ -164,7 +164,7 @@ impl Sim {
     pub fn step(&mut self, keys: Option<Keys>) {
         self.resume();
         let is_large =
-            Fleet::is_large(self.minds.drivers.len()) || self.crowd.walkers.len() > movement::WALKERS_PER_TASK;
+            Fleet::is_large(self.minds.drivers.len()) || self.crowd.walkers().len() > crate::walkers::WALKERS_PER_TASK;
         let mut step = || {
             self.events.clear();
             self.read_keys(keys);

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Group, PERSON_RADIUS};
+use super::{CrowdSetup, PERSON_RADIUS};
 use crate::{
     drivers::{Errand, Profile},
-    keys::{Colour, Heading, Place, settings},
+    keys::{Heading, Place, settings},
     motion::Mode,
     roads::{Lights, Town},
     steering::Shape,
@@ -71,38 +71,6 @@ settings! {
     }
 }
 
-settings! {
-    /// A `[[crowd]]` table: round walkers.
-    pub struct CrowdSettings {
-        /// What its figures are listed under.
-        name: String = "crowd".into();
-        /// Where each walker starts. They may overlap anything.
-        places: Vec<Place> = Vec::new();
-        /// Instead of `places`: how many to scatter over `area`.
-        count: Option<u32> = None, "walkers", 0.0..=2_000_000.0;
-        /// Two opposite corners of the area for `count`.
-        area: Vec<Place> = Vec::new();
-        /// The size of each walker.
-        radius: f32 = 0.4, "m", 0.01..=100.0;
-        /// How fast they walk.
-        speed: f32 = 1.4, "m/s", 0.0..=300.0;
-        /// Where they walk to. Without it, they stand.
-        target: Option<Place> = None;
-        /// How near the target a walker has arrived.
-        stop_distance: f32 = 0.0, "m", 0.0..=1e6;
-        /// How far before its stop it slows down.
-        slow_distance: f32 = 0.0, "m", 0.0..=1e6;
-        /// Whether a walker eases off when it presses on those ahead, and steps round those it meets.
-        give_way: bool = true;
-        /// The weight of each, in force mode.
-        mass: f32 = 70.0, "kg", 0.1..=100_000.0;
-        /// Their colour, as in CSS. Without it, each crowd gets its own.
-        colour: Option<Colour> = None;
-        /// How they move, if not as the level does.
-        mode: Option<Mode> = None;
-    }
-}
-
 /// One car at its start.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CarSetup {
@@ -146,28 +114,6 @@ pub struct PlayerSetup {
     pub walk_speed: f32,
     /// Seconds before it sets off on its route.
     pub wait: f32,
-}
-
-/// A group of walkers at the start. Places are in metres.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CrowdSetup {
-    /// What they have in common.
-    pub group: Group,
-    /// Walkers that start exactly here.
-    pub places: Vec<Vec2>,
-    /// How many more to scatter, and between which corners.
-    pub scatter: (u32, [Vec2; 2]),
-    /// Where they go.
-    pub target: Option<Vec2>,
-    /// Metres from there at which they have arrived.
-    pub stop_distance: f32,
-}
-
-impl CrowdSetup {
-    /// How many walkers there are.
-    pub fn count(&self) -> usize {
-        self.places.len() + self.scatter.0 as usize
-    }
 }
 
 /// All that a simulation starts from, but for the seed.

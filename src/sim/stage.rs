@@ -31,8 +31,8 @@ impl Stage<'_> {
     /// Shows a walker, unless the level has no such group. Walkers come after all bodies, in the order of their ids.
     pub fn walker(&mut self, id: u32, group: u16, position: Vec2) -> Option<&mut Walker> {
         let crowd = &mut self.sim.crowd;
-        let least = crowd.walkers.last().map_or(self.sim.bodies.len() as u32, |last| last.id + 1);
-        if id < least || id == u32::MAX || usize::from(group) >= crowd.groups.len() {
+        let least = crowd.walkers().last().map_or(self.sim.bodies.len() as u32, |last| last.id + 1);
+        if id < least || id == u32::MAX || usize::from(group) >= crowd.groups().len() {
             return None;
         }
         crowd.next_id = id;
@@ -52,7 +52,7 @@ impl Stage<'_> {
 
     /// The groups of walkers, to give them the mode that they were in.
     pub fn groups(&mut self) -> &mut [super::Group] {
-        &mut self.sim.crowd.groups
+        self.sim.crowd.groups_mut()
     }
 }
 
@@ -64,8 +64,8 @@ impl Sim {
         self.bodies.pop_if(|body| body.role == Role::Van);
         // What has no size is left out of the index, and so is not drawn.
         self.bodies.iter_mut().for_each(|body| body.chassis.shape.half = Vec2::ZERO);
-        self.crowd.walkers.clear();
-        self.crowd.handles.clear();
+        self.crowd.clear();
+        self.walker_handles.clear();
         self.touching.clear();
         self.events.clear();
         let next_id = self.crowd.next_id;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::keys::{self, Field, Kind, Node, Report, Settings, Value, choice_field, settings};
 
 /// The most entries in one list.
-const MOST_URGES: usize = 32;
+pub const MOST_URGES: usize = 32;
 
 /// What an [`Urge`] makes a body do.
 #[derive(

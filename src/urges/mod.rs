@@ -4,7 +4,7 @@
 
 mod keys;
 
-pub use keys::{Urge, Verb};
+pub use keys::{MOST_URGES, Urge, Verb};
 
 use glam::Vec2;
 

@@ -8,6 +8,7 @@ mod levels;
 mod limits;
 mod maps;
 mod metrics;
+mod pedestrians;
 mod recordings;
 mod rounds;
 mod saving;
@@ -15,6 +16,8 @@ mod steering;
 mod support;
 mod towns;
 mod traffic;
+mod urges;
+mod walking;
 
 #[cfg(feature = "cli")]
 mod commands;

@@ -114,3 +114,16 @@ fn walkers_gather_round_a_collider_and_come_to_rest() {
     assert!(walkers.iter().all(|&walker| (2.39..5.5).contains(&metres(app.world(), walker).length())));
     assert!(most(walkers.iter().map(|&walker| app.world().get::<Walker>(walker).unwrap().velocity().length())) < 5.0);
 }
+
+#[test]
+fn a_walker_finds_its_way_round_a_collider_while_others_come_and_go() {
+    let (mut app, _) = app("", 50.0, 60.0);
+    app.world_mut().spawn((Collider::cuboid(10.0, 200.0), Transform::from_rotation(Quat::from_rotation_z(0.2))));
+    let walker = |y: f32| (Walker::new(0.4, 2.0).going_to(Vec2::new(250.0, y)), Transform::from_xyz(-250.0, y, 0.0));
+    let [leaves, stays] = [100.0, 0.0].map(|y| app.world_mut().spawn(walker(y)).id());
+    run_until(&mut app, 1.0, |_| false);
+    app.world_mut().despawn(leaves);
+    app.world_mut().spawn(walker(-100.0));
+    assert!(run_until(&mut app, 9.0, |world| world.get::<Walker>(stays).unwrap().has_arrived()).is_some());
+    assert!(metres(app.world(), stays).distance(Vec2::X * 5.0) < 0.11);
+}

@@ -1,21 +1,20 @@
-//! Cars and people.
+//! Cars and the player.
 
 use glam::Vec2;
 
-use super::{Moment, RUN_PAINTS, SUN};
+use super::{Moment, RUN_PAINTS, SUN, people};
 use crate::{
     app::render::{Art, Canvas, Paint, rgb},
     drivers::{Look, State},
     games::Game,
-    sim::{Body, Role, Walker},
+    sim::{Body, Role},
     steering::Shape,
 };
 
 /// How much larger than the car its picture is, for mirrors and wheels.
 const CAR_MARGIN: Vec2 = Vec2::new(46.0 / 42.0, 22.0 / 18.0);
-/// Points of radius below which a body is a plain dot, and the least that such a dot has.
+/// Points of radius below which a body is a plain dot.
 const LEAST_DETAILED: f32 = 3.5;
-const LEAST_DOT: f32 = 0.8;
 
 fn art_of(look: Look) -> Art {
     match look {
@@ -41,7 +40,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, now: Moment<'_>) {
     let sim = now.round.sim();
     let own_walkers =
         if let Game::Slimes(game) = now.round.game() { game.first_walker } else { sim.crowd().walkers().len() };
-    walkers(canvas, now, &sim.crowd().walkers()[..own_walkers], None);
+    people::draw(canvas, now, own_walkers, None);
     for id in in_view(canvas, now) {
         let body = &sim.bodies()[id as usize];
         let blinks = body.role == Role::Player
@@ -121,29 +120,10 @@ fn car(canvas: &mut Canvas<'_>, now: Moment<'_>, body: &Body, shape: &Shape, opa
     }
 }
 
-/// Draws walkers in their group's colour, or all in `instead`.
-fn walkers(canvas: &mut Canvas<'_>, now: Moment<'_>, walkers: &[Walker], instead: Option<Paint>) {
-    let (crowd, view, least) = (now.round.sim().crowd(), canvas.view, canvas.points(LEAST_DOT));
-    let extent = view.extent();
-    for walker in walkers {
-        let group = crowd.group_of(walker);
-        if (walker.position - view.centre).abs().cmpgt(extent + 2.0 * group.radius).any() {
-            continue;
-        }
-        let (centre, paint) = (now.place(walker.position, walker.velocity), instead.unwrap_or(group.colour.into()));
-        if group.radius * view.scale < 2.0 * LEAST_DETAILED {
-            canvas.disc(centre, (0.9 * group.radius).max(least), paint);
-        } else {
-            let axis = (walker.target.unwrap_or(centre) - centre).normalize_or(Vec2::X);
-            canvas.picture(Art::Walker, &Shape { axis, ..Shape::circle(centre, 1.1 * group.radius) }, paint);
-        }
-    }
-}
-
 /// Lays a second run over the first, with a line from each ghost to its twin.
 pub(super) fn ghosts(canvas: &mut Canvas<'_>, now: Moment<'_>, first: Moment<'_>) {
     let (sim, paint) = (now.round.sim(), RUN_PAINTS[1].faded(0.6));
-    walkers(canvas, now, sim.crowd().walkers(), Some(paint));
+    people::draw(canvas, now, sim.crowd().walkers().len(), Some(paint));
     for id in in_view(canvas, now) {
         let (body, shape) = (&sim.bodies()[id as usize], now.pose(&sim.bodies()[id as usize]));
         if let Some(twin) = first

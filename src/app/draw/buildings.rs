@@ -16,6 +16,9 @@ use crate::{
 const TILED_ROOFS: [Paint; 6] =
     [rgb(0xcf7358), rgb(0xbd5f52), rgb(0xdb9460), rgb(0x74849f), rgb(0xa9705c), rgb(0x5f8f8e)];
 const FLAT_ROOFS: [Paint; 3] = [rgb(0x9aa0ae), rgb(0xb5a794), rgb(0x8a9a9c)];
+/// Tiles under this many metres are masonry rather than houses.
+const SMALLEST_HOUSE: f32 = 1.5;
+const WALL: Paint = rgb(0x6d6a7c);
 
 pub(super) fn draw(canvas: &mut Canvas<'_>, tiles: &TileMap) {
     let size = tiles.tile_size();
@@ -32,6 +35,10 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, tiles: &TileMap) {
         canvas.tile(&Shape { centre: square.centre + SUN * 0.26 * size, ..square }, Paint::SHADOW);
     }
     for tile in buildings() {
+        if size < SMALLEST_HOUSE {
+            canvas.tile(&tiles.block(tile, tile), WALL);
+            continue;
+        }
         // Some squares of four tiles are one large building.
         let corner = tile - tile.rem_euclid(IVec2::splat(2));
         if scatter(corner, 3).is_multiple_of(2) && TileMap::between(corner, corner + 1).all(is_building) {

@@ -63,7 +63,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, sim: &Sim) {
     let tiles = &town.ground.tiles;
     let (first, last) = tiles_in_view(canvas, tiles, 30.0);
     if first.cmple(last).all() {
-        tiles.blocks(first, last, |tile| tile == Tile::Crosswalk).iter().for_each(|block| zebra(canvas, tiles, block));
+        town.crosswalks().near(view.centre, view.extent(), |_, crosswalk| zebra(canvas, &crosswalk.outline));
         let is_shown = |tile: &IVec2| tiles.get(*tile).is_road() && view.shows(tiles.centre(*tile), tiles.tile_size());
         TileMap::between(first, last).filter(is_shown).for_each(|tile| tile_marks(canvas, town, tile));
     }
@@ -177,12 +177,8 @@ fn road_end(canvas: &mut Canvas<'_>, sim: &Sim, id: RoadId) {
 }
 
 /// Stripes that lie along the traffic.
-fn zebra(canvas: &mut Canvas<'_>, tiles: &TileMap, block: &Shape) {
-    let beyond =
-        |axis: Vec2| [axis, -axis].map(|way| tiles.at(block.centre + way * (block.half + tiles.tile_size() / 2.0)));
-    let traffic = |axis: Vec2| beyond(axis).iter().filter(|tile| tile.is_road() && **tile != Tile::Crosswalk).count();
-    let along = if traffic(Vec2::Y) > traffic(Vec2::X) { Vec2::Y } else { Vec2::X };
-    let (length, width) = ((1.8 * block.reach(along)).min(LONGEST_STRIPE), 2.0 * block.reach(along.perp()));
+fn zebra(canvas: &mut Canvas<'_>, block: &Shape) {
+    let (along, length, width) = (block.axis, (1.8 * block.half.x).min(LONGEST_STRIPE), 2.0 * block.half.y);
     let count = (width / STRIPE_PITCH - 0.9).round().max(1.0);
     for aside in (0..count as u16).map(|stripe| (f32::from(stripe) - (count - 1.0) / 2.0) * STRIPE_PITCH) {
         let middle = block.centre + along.perp() * aside;

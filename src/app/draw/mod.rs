@@ -7,8 +7,11 @@ mod games;
 mod ground;
 mod markings;
 mod overlays;
+mod people;
 mod props;
 mod signals;
+mod walk_signals;
+mod ways;
 
 pub use effects::Effects;
 pub use ground::tile_paint;
@@ -80,6 +83,7 @@ pub fn session(session: &Session, quads: &mut Vec<[u8; 32]>) {
             buildings::draw(canvas, &town.ground.tiles);
             props::high(canvas, now);
             signals::draw(canvas, now.round.sim());
+            walk_signals::draw(canvas, now.round.sim());
             games::above(canvas, now);
             pane.effects.draw_particles(canvas, now.lag);
         }

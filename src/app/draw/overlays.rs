@@ -19,7 +19,7 @@ use crate::{
 /// With none picked, this many cars get overlays: those nearest the middle of the view.
 const MOST_EXPLAINED: usize = 40;
 /// Seconds of travel that a velocity's arrow shows, and metres of arrow for a car's full force.
-const VELOCITY_ARROW: f32 = 0.8;
+pub(super) const VELOCITY_ARROW: f32 = 0.8;
 const FORCE_ARROW: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount, strum::VariantArray)]
@@ -36,6 +36,7 @@ pub enum Overlay {
     Force,
     Trails,
     Colliders,
+    Waits,
 }
 
 impl Overlay {
@@ -54,7 +55,7 @@ impl Overlay {
             Overlay::Route => (
                 "Target and route",
                 rgb(0xffffff),
-                "The line that it means to drive, its next corners, and a dot on the place that it seeks",
+                "The line that it means to drive, its next corners, and a dot on the place that it seeks; a walker's way",
             ),
             Overlay::Radii => (
                 "Acceptance, arrival radii",
@@ -82,6 +83,11 @@ impl Overlay {
             Overlay::Colliders => {
                 ("Colliders and contacts", rgb(0xff63e0), "Outlines as they collide, and a dot where two touch")
             }
+            Overlay::Waits => (
+                "Why walkers wait",
+                rgb(0xffb020),
+                "A ring, and a line to whom for: amber for traffic, red at a light or dodging, blue behind others. A framed crosswalk is theirs",
+            ),
         }
     }
 }
@@ -92,7 +98,7 @@ pub struct Overlays(pub [bool; Overlay::COUNT]);
 impl Default for Overlays {
     fn default() -> Self {
         let mut ticked = [false; Overlay::COUNT];
-        [Overlay::Route, Overlay::Velocity, Overlay::Desired, Overlay::Force]
+        [Overlay::Route, Overlay::Velocity, Overlay::Desired, Overlay::Force, Overlay::Waits]
             .into_iter()
             .for_each(|overlay| ticked[overlay as usize] = true);
         Self(ticked)
@@ -133,6 +139,12 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, now: Moment<'_>, effects: &Effects, 
         for id in ids.into_iter().take(MOST_EXPLAINED) {
             explain(canvas, now, id, &paint_of);
         }
+        super::ways::draw(canvas, now, tools.selected, &paint_of);
+    } else if tools.selected.is_some() {
+        // A walker's way is shown even with the legend closed.
+        super::ways::draw(canvas, now, tools.selected, &|overlay| {
+            (overlay == Overlay::Route).then(|| overlay.legend().1)
+        });
     }
     if let Some(body) = tools.selected.and_then(|id| sim.inspect(id)) {
         let centre = now.place(body.shape.centre, body.velocity);
@@ -198,7 +210,7 @@ fn colliders(canvas: &mut Canvas<'_>, now: Moment<'_>, paint: Paint) {
 
 fn explain(canvas: &mut Canvas<'_>, now: Moment<'_>, id: u32, paint_of: &impl Fn(Overlay) -> Option<Paint>) {
     let sim = now.round.sim();
-    let Some(seen) = sim.inspect(id) else { return };
+    let Some(seen) = sim.inspect(id).filter(|_| sim.crowd().find(id).is_none()) else { return };
     let (centre, bold) = (now.place(seen.shape.centre, seen.velocity), canvas.points(2.5));
     if let Some(body) = sim.bodies().get(id as usize) {
         let profile = sim.profile_of(body);
@@ -221,10 +233,6 @@ fn explain(canvas: &mut Canvas<'_>, now: Moment<'_>, id: u32, paint_of: &impl Fn
             );
             canvas.arrow(centre, seen.force * scale, 1.3 * bold, paint);
         }
-    } else if let (Some(paint), Some(target)) =
-        (paint_of(Overlay::Route), sim.crowd().find(id).and_then(|walker| walker.target))
-    {
-        canvas.line(centre, target, bold / 2.0, paint);
     }
     if let Some(paint) = paint_of(Overlay::Velocity) {
         canvas.arrow(centre, seen.velocity * VELOCITY_ARROW, bold, paint);

@@ -64,6 +64,7 @@ fn body(ui: &mut Ui, session: &mut Session, id: u32) {
         });
     }
     behaviours(ui, session, id);
+    super::walker::lines(ui, session.round(), id);
     plot(ui, session, "speed", "m/s", |reading| reading.speed);
     plot(ui, session, "force", "kN", |reading| reading.force / 1000.0);
     ui.separator();
@@ -72,7 +73,7 @@ fn body(ui: &mut Ui, session: &mut Session, id: u32) {
 /// Each behaviour of a driver with the speed that it asks for. The one that decides is marked.
 fn behaviours(ui: &mut Ui, session: &Session, id: u32) {
     /// Rows that are kept free, so that the plots do not jump as behaviours come and go.
-    const ROWS: f32 = 9.0;
+    const ROWS: f32 = 10.0;
     const ROW_HEIGHT: f32 = 15.0;
     let sim = session.round().sim();
     let Some((driver, body)) = sim.driver(id).zip(sim.bodies().get(id as usize)) else { return };

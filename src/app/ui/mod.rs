@@ -1,5 +1,6 @@
 //! Cards, the HUD and the panels, in egui.
 
+mod behaviours;
 mod biscuit_hud;
 mod cards;
 mod inspector;
@@ -10,6 +11,7 @@ mod status;
 mod theme;
 mod timeline;
 mod tuner;
+mod walker;
 
 use bevy::{
     asset::AssetEventSystems,

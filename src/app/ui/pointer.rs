@@ -27,6 +27,20 @@ fn body_at(session: &Session, point: Pos2) -> Option<u32> {
     gaps.filter(|near| near.0 < reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|near| near.1)
 }
 
+/// What a click on `place` does to crowds: it sends that of the picked walker. With nobody picked
+/// it sends all, but only if they share a target and so are as good as one.
+fn sending(session: &Session, place: [f32; 2]) -> Option<Action> {
+    let (round, crowd) = (session.round(), session.round().sim().crowd());
+    if let Some(id) = session.tools.selected {
+        return crowd
+            .find(id)
+            .filter(|walker| round.can_send(walker.group))
+            .map(|walker| Action::Send(walker.group, place));
+    }
+    let mut targets = crowd.walkers().iter().filter(|walker| round.can_send(walker.group)).map(|walker| walker.target);
+    targets.next().filter(|&first| targets.all(|target| target == first)).map(|_| Action::Target(place))
+}
+
 pub(super) fn on_stage(ui: &Ui, session: &mut Session) {
     let stage = ui.interact(session.stage, "stage".into(), Sense::click_and_drag());
     if session.screen != Screen::Playing {
@@ -48,17 +62,15 @@ pub(super) fn on_stage(ui: &Ui, session: &mut Session) {
             session.camera.pan(Vec2::new(-stage.drag_delta().x, stage.drag_delta().y) / session.views()[0].scale)
         }
         None if stage.clicked() => {
-            let sends_crowd = !session.level().setup.crowds.is_empty()
-                && session.tools.selected.is_none()
-                && !ui.input(|input| input.modifiers.shift);
+            let sending = sending(session, place).filter(|_| !ui.input(|input| input.modifiers.shift));
             // In a game of clicking, a near miss of the shop should not open a panel.
             let is_shopping =
                 matches!(session.round().game(), Game::Slimes(_)) && !session.tools.legend && !session.tools.tuner;
-            match body_at(session, point)
-                .filter(|&id| !is_shopping && (!sends_crowd || (id as usize) < session.round().sim().bodies().len()))
-            {
-                None if sends_crowd => session.act(Action::Target(place)),
-                picked => session.select(picked),
+            let is_walker = |id: u32| id as usize >= session.round().sim().bodies().len();
+            let picked = body_at(session, point).filter(|&id| !(is_shopping || sending.is_some() && is_walker(id)));
+            match sending.filter(|_| picked.is_none()) {
+                Some(action) => session.act(action),
+                None => session.select(picked),
             }
         }
         None => {}

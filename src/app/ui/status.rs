@@ -118,8 +118,11 @@ pub(super) fn sandbox_hud(ui: &Ui, session: &Session) {
         });
     }
     // With a few small crowds side by side, their names are what the level is about.
-    for (pane, view) in
-        session.panes.iter().zip(session.views()).filter(|_| (2..=8).contains(&sim.crowd().walkers().len()))
+    for (pane, view) in session
+        .panes
+        .iter()
+        .zip(session.views())
+        .filter(|_| (2..=8).contains(&sim.crowd().walkers().len()) && sim.crowd().groups().len() > 1)
     {
         for walker in pane.round().sim().inspect_all().filter(|body| body.kind == "walker") {
             let at = view.to_screen(walker.shape.centre - glam::Vec2::X * (walker.shape.half.x + 1.2));

@@ -1,4 +1,4 @@
-//! The panel on the right: a control for every key of the profiles, the lights and the game.
+//! The panel on the right: a control for every key of the profiles, the lights and the game, and for how crowds behave.
 
 use bevy_egui::egui::{self, Ui};
 use serde_json::{Value, json};
@@ -7,20 +7,38 @@ use super::theme::{CREAM, GOLD, MUTED, RED, bold, text};
 use crate::{
     app::session::Session,
     games::Rules,
-    keys::{Key, Kind, Settings},
+    keys::{Field, Key, Kind, Node, Settings, Span},
     level::{Level, key_step, written_value},
-    sim::Role,
+    sim::{CrowdSettings, CrowdSetup, Group, PedestrianSettings, Role},
+    urges::Urge,
 };
+
+/// The most crowds that get a tab.
+const MOST_CROWD_TABS: usize = 12;
 
 /// One table of the level: its dotted name, its keys, and their values.
 struct Table {
     path: String,
-    keys: &'static [Key],
+    /// On its tab.
+    name: String,
+    keys: Vec<&'static Key>,
     values: Vec<Value>,
 }
 
 fn table<T: Settings>(path: impl Into<String>, settings: &T) -> Table {
-    Table { path: path.into(), keys: T::KEYS, values: settings.values() }
+    let path = path.into();
+    let name = path.rsplit('.').next().unwrap_or_default().to_owned();
+    Table { path, name, keys: T::KEYS.iter().collect(), values: settings.values() }
+}
+
+/// The keys of a crowd or of pedestrians that can change while they walk.
+fn crowd_table((index, crowd): (usize, &CrowdSetup), all: &[CrowdSetup]) -> Table {
+    let Group { name, speed, behaviours, .. } = &crowd.group;
+    let number = all[..index].iter().filter(|other| other.group.strolls() == crowd.group.strolls()).count();
+    let (list, keys) =
+        if crowd.group.strolls() { ("pedestrians", PedestrianSettings::KEYS) } else { ("crowd", CrowdSettings::KEYS) };
+    let keys = keys.iter().filter(|key| ["speed", "behaviours"].contains(&key.name)).collect();
+    Table { path: format!("{list}.{number}"), name: name.clone(), keys, values: vec![speed.show(), behaviours.show()] }
 }
 
 fn tables(level: &Level) -> Vec<Table> {
@@ -41,7 +59,14 @@ fn tables(level: &Level) -> Vec<Table> {
         }
     };
     let lights = level.setup.lights.as_written().enumerate();
-    tables.extend(lights.map(|(index, timing)| table(format!("lights.{index}"), timing)));
+    tables.extend(
+        lights.map(|(index, timing)| Table {
+            name: format!("lights {index}"),
+            ..table(format!("lights.{index}"), timing)
+        }),
+    );
+    let crowds = &level.setup.crowds;
+    tables.extend(crowds.iter().enumerate().take(MOST_CROWD_TABS).map(|crowd| crowd_table(crowd, crowds)));
     tables.extend(
         level.setup.profiles.iter().map(|(name, profile)| table(format!("profiles.{}", key_step(name)), profile)),
     );
@@ -105,7 +130,7 @@ fn heading(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-/// Tabs for the tables. Picking a car in the world opens its profile.
+/// Tabs for the tables. Picking a car or a walker in the world opens its profile or crowd.
 fn choose_table(ui: &mut Ui, session: &Session, tables: &[Table]) -> usize {
     let sim = session.round().sim();
     let picked = session
@@ -113,8 +138,13 @@ fn choose_table(ui: &mut Ui, session: &Session, tables: &[Table]) -> usize {
         .selected
         .and_then(|id| sim.bodies().get(id as usize))
         .or(sim.bodies().iter().find(|body| body.role == Role::Car));
-    let suggested =
-        picked.map_or(0, |body| (tables.len() + body.profile).saturating_sub(session.level().setup.profiles.len()));
+    let (setup, walker) = (&session.level().setup, session.tools.selected.and_then(|id| sim.crowd().find(id)));
+    let (first_profile, crowds) =
+        (tables.len().saturating_sub(setup.profiles.len()), setup.crowds.len().min(MOST_CROWD_TABS));
+    let suggested = match walker.map(|walker| usize::from(walker.group)).filter(|&group| group < crowds) {
+        Some(group) => first_profile.saturating_sub(crowds) + group,
+        None => picked.map_or(0, |body| first_profile + body.profile),
+    };
     let memory = egui::Id::new(("table", &session.level().header.name, session.tools.selected));
     let mut chosen = ui.data(|data| data.get_temp(memory)).unwrap_or(suggested).min(tables.len() - 1);
     ui.horizontal_wrapped(|ui| {
@@ -123,13 +153,7 @@ fn choose_table(ui: &mut Ui, session: &Session, tables: &[Table]) -> usize {
                 .keys
                 .iter()
                 .any(|key| session.tuning.changes().contains_key(&format!("{}.{}", table.path, key.name)));
-            let is_numbered = table.path.starts_with("lights.");
-            let name = if is_numbered {
-                &table.path.replace('.', " ")
-            } else {
-                table.path.rsplit('.').next().unwrap_or_default()
-            };
-            ui.selectable_value(&mut chosen, index, text(name, 13.0, if is_changed { GOLD } else { CREAM }));
+            ui.selectable_value(&mut chosen, index, text(&table.name, 13.0, if is_changed { GOLD } else { CREAM }));
         }
     });
     ui.data_mut(|data| data.insert_temp(memory, chosen));
@@ -188,12 +212,28 @@ fn row(ui: &mut Ui, session: &mut Session, path: &str, key: &Key, mut value: Val
     let was = saved.map_or(String::new(), |saved| format!("\nSaved: {saved}"));
     name_cell(ui, session, path, key.name).on_hover_text(format!("{}{}{was}", key.help, range.unwrap_or_default()));
     let before = value.clone();
-    ui.horizontal(|ui| control(ui, path, key, &mut value, saved));
+    if let Kind::Tables(_) = key.kind {
+        let Ok(mut urges) = Vec::<Urge>::read(&Node::parse_value(&as_toml(&value), &Span::default()), &key.range)
+        else {
+            return ui.end_row();
+        };
+        ui.vertical(|ui| super::behaviours::edit(ui, &mut urges, &session.level().names()));
+        value = urges.show();
+    } else {
+        ui.horizontal(|ui| control(ui, path, key, &mut value, saved));
+    }
     if value != before {
-        // JSON's numbers, strings and lists are TOML's too.
-        session.tune(path, (Some(&value) != saved).then(|| value.to_string()));
+        session.tune(path, (Some(&value) != saved).then(|| as_toml(&value)));
     }
     reset_cell(ui, session, path);
+}
+
+fn as_toml(value: &Value) -> String {
+    match toml::Value::try_from(value) {
+        Ok(list) if value.get(0).is_some_and(Value::is_object) => list.to_string(),
+        // JSON's numbers, strings and plain lists are TOML's too.
+        _ => value.to_string(),
+    }
 }
 
 fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<&Value>) {
@@ -208,7 +248,7 @@ fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<
             let [red, green, blue, _] = egui::Color32::from_hex(hex).unwrap_or_default().to_array();
             let mut picked = [red, green, blue];
             if ui.color_edit_button_srgb(&mut picked).changed() {
-                *value = crate::keys::Field::show(&crate::keys::Colour(picked));
+                *value = Field::show(&crate::keys::Colour(picked));
             }
         }
         (Kind::Pair, place) => pair(ui, place),
@@ -237,7 +277,7 @@ fn control(ui: &mut Ui, path: &str, key: &Key, value: &mut Value, saved: Option<
 }
 
 /// A typed number. Anything else leaves the field as it was, `nan` and `inf` included.
-fn finite(typed: &str) -> Option<f64> {
+pub(super) fn finite(typed: &str) -> Option<f64> {
     typed
         .split_whitespace()
         .collect::<String>()

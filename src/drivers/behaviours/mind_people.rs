@@ -37,15 +37,19 @@ pub(super) fn slow_or_stop(scene: &Scene<'_>, _: &Outlook<'_>) -> Option<Ask> {
         .reduce(Ask::and)
 }
 
-fn stop_for(scene: &Scene<'_>, person: &Seen) -> Option<Ask> {
+/// The ground that someone is about to tread.
+pub(in crate::drivers) fn stride_of(person: &Seen) -> Shape {
     let (axis, stride) = (person.velocity * STEPPING_TIME).normalize_and_length();
-    let path = Shape {
+    Shape {
         centre: person.shape.centre + axis * stride / 2.0,
         axis,
         half: person.shape.half + Vec2::X * stride / 2.0,
         round: stride == 0.0,
-    };
-    let hit = scene.way.hit(&scene.me.shape, BERTH, &path).filter(|_| person.sort == Sort::Person)?;
+    }
+}
+
+fn stop_for(scene: &Scene<'_>, person: &Seen) -> Option<Ask> {
+    let hit = scene.way.hit(&scene.me.shape, BERTH, &stride_of(person)).filter(|_| person.sort == Sort::Person)?;
     Some(Ask::stop(scene, hit.metres - scene.profile.standing_gap, State::Braking).because(Some(person.id)))
 }
 

@@ -11,13 +11,14 @@ pub(super) mod arrive;
 pub(super) mod avoid;
 pub(super) mod give_way;
 mod keep_distance;
+mod mind_crosswalks;
 mod mind_people;
 pub(super) mod obey_lights;
 mod outlook;
 pub(super) mod overtake;
 
 use glam::Vec2;
-pub(super) use mind_people::NEAR_ROAD;
+pub(super) use mind_people::{NEAR_ROAD, stride_of};
 pub(super) use outlook::{Corner, Gate, Hold, Outlook};
 use strum::EnumCount;
 
@@ -32,13 +33,14 @@ use crate::steering::{Agent, Sway, seek, wander};
 struct Rule(Behaviour, fn(&Profile, bool) -> bool, fn(&Scene<'_>, &Outlook<'_>) -> Option<Ask>);
 
 /// `careful` is the profile's `gives_way`, or a wild driver's wish to get out of a wreck.
-const RULES: [Rule; 6] = [
+const RULES: [Rule; 7] = [
     Rule(Behaviour::Arrive, |_, _| true, arrive::slow_for_corners_and_goal),
     Rule(Behaviour::Avoid, |_, careful| careful, avoid::stop_short_of_walls),
     Rule(Behaviour::KeepDistance, |profile, careful| careful || profile.brakes_for_player, keep_distance::stay_behind),
     Rule(Behaviour::MindPeople, |profile, _| profile.brakes_for_player, mind_people::slow_or_stop),
     Rule(Behaviour::GiveWay, |_, careful| careful, give_way::wait_for_turn),
     Rule(Behaviour::ObeyLights, |profile, _| profile.obeys_lights, obey_lights::stop_at_red),
+    Rule(Behaviour::MindCrosswalks, |profile, _| profile.brakes_for_player, mind_crosswalks::stop_before),
 ];
 
 /// Metres of road in one swing of the sway.

@@ -133,6 +133,7 @@ impl Manoeuvre {
     pub fn think(&mut self, scene: &mut Scene<'_>, mind: &mut Mind) -> Result<Verdict, Transition> {
         self.shoves_for -= scene.elapsed;
         scene.look_around(LOOKOUT);
+        crate::drivers::passers_by::look_over_shoulder(scene, LOOKOUT);
         let is_careful = scene.is_careful;
         scene.near.retain(|other| is_careful || other.velocity.length() < DRIVING_BY);
         let (mut free, mut blocker, mut from) = (0.0, None, scene.me.shape);

@@ -36,7 +36,7 @@ impl SlimeRules {
     }
 
     /// The crowd's groups: workers, swordsmen, then each kind of slime.
-    fn groups(&self) -> impl Iterator<Item = Group> {
+    pub(crate) fn groups(&self) -> impl Iterator<Item = Group> {
         let group = |name: &str, kind, radius: f32, speed, colour| Group {
             name: name.to_owned(),
             kind,
@@ -47,6 +47,7 @@ impl SlimeRules {
             mass: 250.0 * radius * radius,
             colour,
             mode: self.mode,
+            ..Group::default()
         };
         let people = [
             group("worker", "worker", self.worker.radius, self.worker.speed, Colour([0xf2, 0xc1, 0x4e])),

@@ -1,0 +1,140 @@
+//! What a walker sees round it, and what of that it has to go round.
+
+use glam::Vec2;
+
+use super::{
+    Presence,
+    aims::Aim,
+    avoidance::{EDGE_TIME, Edge, Neighbour},
+    caution::STANDING_CAR,
+    census::Census,
+    manners::Person,
+    mind::Mind,
+    skirting::{Skirter, Stander},
+    thought::{Scratch, Thinker},
+    ways::{gap_to, obstructs},
+};
+use crate::steering::{Crowding, Shape};
+
+/// How far it looks for people, in radii: on its way, and when it can only queue or make way.
+pub(super) const LOOKOUT: f32 = 14.0;
+const ELBOW_ROOM: f32 = 3.0;
+/// The room that it keeps from the side of a car, in radii.
+const CAR_BERTH: f32 = 0.4;
+/// A wall hides someone if the line to them comes within this many radii of it.
+const HIDING: f32 = 0.1;
+/// Below this share of its speed a walker in one stream looks at who holds it up.
+const CRAWLING: f32 = 0.25;
+
+impl<'a> Thinker<'a> {
+    /// Fills `scratch` with the people and walls round it, and says whether it is right by a wall.
+    pub(super) fn look_around(&self, aim: &Aim, mind: &Mind, speed: f32, scratch: &mut Scratch<'a>) -> bool {
+        let (Scratch { people, walls, edges, .. }, position, radius) =
+            (scratch, self.walker.position, self.group.radius);
+        let Census { is_one_stream, has_one_target, .. } = *self.world.census;
+        let is_pressed = has_one_target && self.walker.crowding != Crowding::default();
+        let is_hemmed_in = is_one_stream || is_pressed || self.stance.is_settled || aim.wish == Vec2::ZERO;
+        let reach = radius * if is_hemmed_in { ELBOW_ROOM } else { LOOKOUT };
+        walls.clear();
+        walls.extend(
+            self.corners(mind)
+                .into_iter()
+                .flat_map(|corners| corners.solids.firm_near(position, Vec2::splat(reach)))
+                .map(|(_, wall)| wall),
+        );
+        edges.clear();
+        edges.extend(walls.iter().filter_map(|wall| {
+            let (distance, towards) = gap_to(position, wall);
+            (distance > 0.0 && distance - radius < speed * EDGE_TIME)
+                .then_some(Edge { towards, gap: distance - radius })
+        }));
+        let is_by_a_wall = edges.iter().any(|edge| edge.gap < radius);
+        people.clear();
+        if !edges.is_empty() || !is_one_stream || self.walker.velocity.length() < CRAWLING * speed {
+            self.world.people_near(position, reach, |person| {
+                let is_hidden =
+                    walls.iter().any(|wall| obstructs(wall, position, person.walker.position, HIDING * radius));
+                if person.walker.id != self.walker.id && !is_hidden {
+                    people.push(person);
+                }
+            });
+        }
+        is_by_a_wall
+    }
+
+    /// Calls `visit` with each car or person, other than a walker, that has stopped within `reach` metres of `place`.
+    fn stopped_near(&self, place: Vec2, reach: f32, visit: &mut dyn FnMut(Stander)) {
+        self.world.others.near(self.world.scene.others, place, reach, |other| {
+            let has_stopped = other.presence != Presence::Fixture && other.velocity.length() <= STANDING_CAR;
+            if has_stopped && gap_to(place, &other.shape).0 < reach {
+                visit((other.id, other.shape));
+            }
+        });
+    }
+
+    fn is_taken(&self, place: Vec2) -> bool {
+        let mut is_taken = false;
+        self.stopped_near(place, 2.0 * self.group.radius, &mut |_| is_taken = true);
+        is_taken
+    }
+
+    /// The place to make for instead, if a standing group or a stopped car is in the way.
+    pub(super) fn skirt(&self, aim: &Aim, mind: &mut Mind, people: &[Person<'_>]) -> Option<Vec2> {
+        let (position, radius) = (self.walker.position, self.group.radius);
+        let (place, goal) = aim.place.zip(mind.goal).filter(|_| !self.stance.is_settled)?;
+        let side = std::mem::take(&mut mind.side);
+        // People make way for one with a claim. Cars do not.
+        let stands = |person: &Person<'_>| person.is_still() && !self.stance.claim.is_made();
+        // A bend that a car has stopped on is no place to make for.
+        let is_bend = mind.way.corner() == Some(place);
+        let place =
+            if is_bend { mind.way.corners().find(|&corner| !self.is_taken(corner)).unwrap_or(goal) } else { place };
+        let solids = self.corners(mind).map(|corners| &*corners.solids);
+        let skirter = Skirter { position, radius, aim: place, stop: (goal, self.walker.stop_distance), solids };
+        let stander = |person: &Person<'_>| (person.walker.id, Shape::circle(person.walker.position, person.radius));
+        let mut first: Option<Stander> = None;
+        let mut consider = |other: Stander| {
+            let is_nearer = |known: Stander| gap_to(position, &other.1).0 < gap_to(position, &known.1).0;
+            if first.is_none_or(is_nearer) && skirter.is_blocked_by(&other.1) {
+                first = Some(other);
+            }
+        };
+        people
+            .iter()
+            .filter(|person| stands(person) && !self.person().gathers_with(person))
+            .map(stander)
+            .for_each(&mut consider);
+        self.stopped_near(position, LOOKOUT * radius, &mut consider);
+        let (place, side) = skirter.detour(first?, side, |shape, gap, visit| {
+            self.stopped_near(shape.centre, shape.radius() + gap, visit);
+            self.world.people_near(shape.centre, shape.radius() + gap, |person| {
+                if stands(&person) && person.walker.id != self.walker.id {
+                    visit(stander(&person));
+                }
+            });
+        })?;
+        mind.side = side;
+        Some(place)
+    }
+
+    /// Adds people who are no walkers to the `neighbours`, and the sides of cars to the `edges`.
+    /// It says whether any of them is about.
+    pub(super) fn add_bodies(&self, wish: Vec2, neighbours: &mut Vec<Neighbour>, edges: &mut Vec<Edge>) -> bool {
+        let (me, mut is_any) = (Shape::circle(self.walker.position, self.group.radius), false);
+        self.world.others.near(self.world.scene.others, me.centre, LOOKOUT * me.half.x, |other| {
+            let ((gap, towards), berth) = (me.gap(&other.shape), CAR_BERTH * me.half.x);
+            is_any |= other.presence != Presence::Fixture;
+            match other.presence {
+                Presence::Person if wish != Vec2::ZERO => {
+                    let (offset, reach) = (other.shape.centre - me.centre, me.half.x + other.shape.half.x + berth);
+                    neighbours.push(Neighbour { offset, velocity: other.velocity, reach, weight: 1.0 });
+                }
+                Presence::Vehicle if gap < berth + self.group.speed * EDGE_TIME => {
+                    edges.push(Edge { towards, gap: gap - berth })
+                }
+                _ => {}
+            }
+        });
+        is_any
+    }
+}

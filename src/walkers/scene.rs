@@ -1,0 +1,77 @@
+//! What a crowd is told about the world.
+
+use glam::Vec2;
+
+use crate::{
+    drivers::Clock,
+    roads::{Lights, Town},
+    steering::{Circle, NeighbourGrid, Shape},
+};
+
+/// Metres across a cell of the grid of other bodies.
+const CELL: f32 = 20.0;
+
+/// What a body that is no walker is to walkers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// Something to watch out for.
+    Vehicle,
+    /// Something to plan a way round, such as a parked car.
+    Fixture,
+    /// Someone on foot.
+    Person,
+}
+
+/// A body that is no walker. Walkers never move it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Other<'a> {
+    /// Its id.
+    pub id: u32,
+    /// What `whom` knows it by, in lower case.
+    pub name: &'a str,
+    /// What it is.
+    pub presence: Presence,
+    /// Its outline, in metres.
+    pub shape: Shape,
+    /// In m/s.
+    pub velocity: Vec2,
+    /// How quickly it is slowing down, in m/s².
+    pub braking: f32,
+    /// Whether it stops for people at crosswalks.
+    pub yields: bool,
+}
+
+/// The world round a crowd, in metres.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    /// The tiles, obstacles and streets.
+    pub town: &'a Town,
+    /// The traffic lights.
+    pub lights: &'a Lights,
+    /// Every body but the walkers.
+    pub others: &'a [Other<'a>],
+    /// The step.
+    pub clock: Clock,
+}
+
+/// Finds the [`Other`]s near a place.
+#[derive(Default)]
+pub(super) struct OtherIndex {
+    grid: NeighbourGrid,
+    circles: Vec<Circle>,
+}
+
+impl OtherIndex {
+    /// Each body counts as near wherever it can get to in `seconds`.
+    pub fn rebuild(&mut self, others: &[Other<'_>], seconds: f32) {
+        let reach = |other: &Other<'_>| other.shape.radius() + other.velocity.length() * seconds;
+        self.circles.clear();
+        self.circles.extend(others.iter().map(|other| Circle::fixed(other.shape.centre, reach(other))));
+        self.grid.rebuild(&self.circles, CELL);
+    }
+
+    #[inline]
+    pub fn near<'a>(&self, others: &'a [Other<'a>], place: Vec2, reach: f32, mut visit: impl FnMut(&'a Other<'a>)) {
+        self.grid.near(place, Vec2::splat(reach), |index| visit(&others[index]));
+    }
+}

@@ -1,0 +1,145 @@
+//! Letting those walkers think whose turn it is.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{
+    Crowd, Presence, Scene, WALKERS_PER_TASK, Walker,
+    census::Census,
+    charts::Charts,
+    company::Roll,
+    footways::Districts,
+    kerb::CAR_LOOKOUT,
+    mind::{Mind, Stance},
+    thought::{ALERT, Decision, Scratch, Thinker, World},
+    walker::{Drive, FULLY_RESTED},
+};
+
+/// Metres from a crosswalk within which a car counts as waiting for it, or coming to it.
+const CROSSWALK_APPROACH: f32 = 12.0;
+
+/// The share of its rest that a walker keeps through a thought in which it is free to move.
+const WAKING: f32 = 0.6;
+
+/// The share of its pause that a walker takes the first time, so that not all think in one step.
+/// It goes by place, so that the order of the list does not matter.
+fn stagger(walker: &Walker) -> f32 {
+    let bits = u64::from(walker.position.x.to_bits()) << 32 | u64::from(walker.position.y.to_bits());
+    f32::from(xxhash_rust::xxh3::xxh3_64(&bits.to_le_bytes()) as u8) / f32::from(u8::MAX)
+}
+
+impl Crowd {
+    pub(super) fn think(&mut self, scene: &Scene<'_>) {
+        if !self.groups.iter().any(|group| group.thinks()) {
+            return;
+        }
+        if self.charts.update(scene, &self.groups) {
+            self.minds.iter_mut().for_each(|mind| mind.way.doubt());
+        }
+        let census = self.work.census.get_or_insert_with(|| Census::take(&self.groups, &self.walkers));
+        let is_one_stream = census.is_one_stream && scene.others.is_empty();
+        // Nothing could come of thinking, and there is no earlier thought to take back.
+        if is_one_stream && self.charts.solids().is_none() && self.minds.is_empty() {
+            return;
+        }
+        let newcomers = self.walkers[self.minds.len()..].iter();
+        self.minds
+            .extend(newcomers.map(|walker| Mind::new(walker, &self.groups[usize::from(walker.group)], self.seed)));
+        self.stances.resize(self.walkers.len(), Stance::default());
+        self.work.others.rebuild(scene.others, CAR_LOOKOUT);
+        if self.groups.iter().any(|group| group.strolls()) {
+            self.districts.get_or_insert_with(|| Arc::new(Districts::new(&scene.town.ground.tiles)));
+        }
+        if self.districts.is_some() || !scene.others.is_empty() {
+            self.take_turns(scene);
+        }
+
+        let decisions = self.decide(scene);
+        let mut searches = Charts::searches_for(self.walkers.len());
+        for (index, decision) in decisions {
+            let (walker, mind) = (&mut self.walkers[index], &mut self.minds[index]);
+            let is_first_thought = !std::mem::replace(&mut mind.has_thought, true);
+            let steps = mind.interval / scene.clock.dt * if is_first_thought { stagger(walker) } else { 1.0 };
+            walker.pause = (steps.round() as u16).saturating_sub(1);
+            mind.interval = f32::from(walker.pause + 1) * scene.clock.dt;
+            if mind.is_lost {
+                self.charts.guide(walker, mind, &mut searches);
+                // It acts on its new way at once.
+                walker.pause *= u16::from(mind.is_lost);
+                mind.has_thought = !is_first_thought;
+            }
+            if (walker.drive, decision.drive) == (Drive::Straight, Drive::Steered) {
+                walker.gait = walker.velocity.clamp_length_max(decision.stance.speed);
+            }
+            (walker.drive, walker.state, walker.goes_first) = (decision.drive, decision.state, decision.goes_first);
+            walker.rested = if decision.stance.is_settled {
+                (walker.rested + mind.interval).min(FULLY_RESTED)
+            } else {
+                walker.rested * WAKING
+            };
+            self.stances[index] = decision.stance;
+        }
+    }
+
+    /// The decisions of those whose pause is over, with their indices.
+    fn decide(&mut self, scene: &Scene<'_>) -> Vec<(usize, Decision)> {
+        let (groups, due) = (&self.groups, &mut self.work.due);
+        due.clear();
+        due.extend(self.walkers.iter_mut().map(|walker| {
+            let is_awake = walker.drive != Drive::Fallen && groups[usize::from(walker.group)].thinks();
+            let is_due = is_awake && walker.pause == 0;
+            walker.pause -= u16::from(is_awake && !is_due);
+            is_due
+        }));
+        let Some(census) = &self.work.census else { return Vec::new() };
+        let world = World {
+            scene,
+            groups,
+            walkers: &self.walkers,
+            stances: &self.stances,
+            census,
+            grid: self.work.separator.grid(),
+            others: &self.work.others,
+            roll: &Roll::call(groups, &self.walkers, scene),
+            charts: &self.charts,
+            districts: self.districts.as_deref(),
+            turns: &self.turns,
+        };
+        let tasks = self.minds.par_chunks_mut(WALKERS_PER_TASK).zip(due.par_chunks(WALKERS_PER_TASK)).enumerate();
+        let decide = |(task, (minds, due)): (usize, (&mut [Mind], &[bool]))| {
+            let mut scratch = Scratch::default();
+            let thinkers = (task * WALKERS_PER_TASK..).zip(minds).zip(due).filter(|(_, is_due)| **is_due);
+            let think = |((index, mind), _): ((usize, &mut Mind), _)| {
+                let (walker, stance) = (&world.walkers[index], &world.stances[index]);
+                let (group, gathering) = (&groups[usize::from(walker.group)], census.gatherings[index]);
+                let thinker = Thinker { world: &world, walker, group, stance, gathering };
+                (index, thinker.think(mind, &mut scratch))
+            };
+            thinkers.map(think).collect::<Vec<_>>()
+        };
+        tasks.flat_map_iter(decide).collect()
+    }
+
+    /// Moves the turns at crosswalks on.
+    fn take_turns(&mut self, scene: &Scene<'_>) {
+        if !scene.clock.step.is_multiple_of((ALERT / scene.clock.dt).ceil() as u64) {
+            return;
+        }
+        self.turns.update(&self.stances, scene.clock.time(), |id| {
+            let (crosswalk, mut is_any) = (scene.town.crosswalks().get(id), false);
+            self.work.others.near(
+                scene.others,
+                crosswalk.passage.centre,
+                crosswalk.passage.radius() + CROSSWALK_APPROACH,
+                |car| {
+                    let (gap, towards) = car.shape.gap(&crosswalk.passage);
+                    let is_facing = gap < 0.0 || towards.dot(car.shape.axis) > 0.0;
+                    is_any |= car.presence == Presence::Vehicle && gap < CROSSWALK_APPROACH && is_facing;
+                },
+            );
+            // While the light says walk, cars wait however many come.
+            is_any && scene.lights.lets_walk(crosswalk, scene.clock.time()) != Some(true)
+        });
+    }
+}
