@@ -29,14 +29,14 @@ impl Stage<'_> {
     }
 
     /// Shows a walker, unless the level has no such group. Walkers come after all bodies, in the order of their ids.
-    pub fn walker(&mut self, id: u32, group: u16, position: Vec2) -> Option<&mut Walker> {
+    pub fn walker(&mut self, id: u32, group: u16, position: Vec2, waits_for: Option<u32>) -> Option<&mut Walker> {
         let crowd = &mut self.sim.crowd;
         let least = crowd.walkers().last().map_or(self.sim.bodies.len() as u32, |last| last.id + 1);
         if id < least || id == u32::MAX || usize::from(group) >= crowd.groups().len() {
             return None;
         }
         crowd.next_id = id;
-        Some(crowd.add(group, position))
+        Some(crowd.add_waiting(group, position, waits_for))
     }
 
     /// Adds an event of this step, unless it names a car that is not there.

@@ -133,6 +133,15 @@ impl Crowd {
         self.walkers.push_mut(Walker::new(self.next_id - 1, group, position))
     }
 
+    /// The same for one from a stored round, which knows the id of the body that it was slow for.
+    pub(crate) fn add_waiting(&mut self, group: u16, position: Vec2, waits_for: Option<u32>) -> &mut Walker {
+        if waits_for.is_some() {
+            self.stances.resize(self.walkers.len(), mind::Stance::default());
+            self.stances.push(mind::Stance { waits_for, ..mind::Stance::default() });
+        }
+        self.add(group, position)
+    }
+
     /// Keeps only the walkers whose indices `keeps` accepts.
     pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
         fn sift<T>(list: &mut Vec<T>, keeps: impl Fn(usize) -> bool) {

@@ -12,7 +12,7 @@ use crate::{
     keys::MAX_PLACE,
     map::Side,
     motion::{Effort, Mode},
-    sim::{Body, Group, Stage, Walker},
+    sim::{Body, Crowd, Stage},
     steering::Shape,
 };
 
@@ -184,6 +184,7 @@ pub(super) struct WalkerRow {
     group: u16,
     mode: Mode,
     state: Cow<'static, str>,
+    waits_for: Option<u32>,
     #[serde(flatten)]
     course: Course,
     /// In cm.
@@ -194,11 +195,13 @@ pub(super) struct WalkerRow {
 }
 
 impl WalkerRow {
-    pub fn of(walker: &Walker, group: &Group) -> Self {
+    pub fn of(crowd: &Crowd, index: usize) -> Self {
+        let walker = &crowd.walkers()[index];
         let [target_x, target_y] = walker.target.unwrap_or_default().to_array().map(centi);
         Self {
             group: walker.group,
-            mode: group.mode,
+            mode: crowd.group_of(walker).mode,
+            waits_for: crowd.reasons_of(index).waits_for,
             state: <&str>::from(walker.state).into(),
             course: Course::new(walker.position, walker.velocity, Vec2::ZERO),
             has_target: walker.target.is_some(),
@@ -215,7 +218,7 @@ impl WalkerRow {
     /// Puts the walker where it is `seconds` after this row.
     pub fn stage(&self, stage: &mut Stage<'_>, id: u32, seconds: f32) {
         let (place, velocity) = self.course.after(seconds);
-        let Some(walker) = stage.walker(id, self.group, place) else { return };
+        let Some(walker) = stage.walker(id, self.group, place, self.waits_for) else { return };
         (walker.velocity, walker.state) = (velocity, state_named(&self.state));
         (walker.target, walker.stop_distance) =
             (self.has_target.then(|| self.target()), self.stop_distance as f32 / 100.0);
@@ -225,7 +228,7 @@ impl WalkerRow {
 
 impl Row for WalkerRow {
     fn tells(&self, now: &Self, seconds: f32) -> bool {
-        let same = |row: &Self| (row.mode, row.has_target, row.stop_distance);
+        let same = |row: &Self| (row.mode, row.waits_for, row.has_target, row.stop_distance);
         (same(self), &self.state) == (same(now), &now.state)
             && self.target().distance(now.target()) < TARGET_TOLERANCE
             && self.course.after(seconds).0.distance(now.course.after(0.0).0) < PLACE_TOLERANCE

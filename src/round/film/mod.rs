@@ -115,9 +115,9 @@ impl Take {
         };
         let events = sim.events().iter().map(MomentRow::of_event).filter(|row| cars.binary_search(&row.body()).is_ok());
         let moments = round.news.highlights.iter().map(MomentRow::of_highlight).chain(events).take(LARGEST_CAST);
-        let filmed = walkers.iter().map(|&index| &crowd.walkers()[index]);
+        let filmed = walkers.iter().map(|&index| (crowd.walkers()[index].id, WalkerRow::of(crowd, index)));
         self.rows += sheets.bodies.write(now, cars.iter().map(|&id| (id, BodyRow::of(&bodies[id as usize], now.dt))))
-            + sheets.walkers.write(now, filmed.map(|it| (it.id, WalkerRow::of(it, crowd.group_of(it)))))
+            + sheets.walkers.write(now, filmed)
             + sheets.moments.write(now, (0..).zip(moments))
             + sheets.notice.write(now, round.news.notice.iter().map(|(text, _)| (0, NoticeRow { text: text.clone() })))
             + sheets.games.write(&round.game, sim, &walkers);
