@@ -120,6 +120,20 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
+        fn a_way_holds_for_the_one_who_was_just_given_it(shapes in prop::collection::vec(solid(), 1..12), gap in 0.01..RADIUS) {
+            let mut atlas = Atlas::new(shapes.clone(), []);
+            let corners = atlas.corners(RADIUS, 4.0 * RADIUS);
+            for step in 0..200u8 {
+                // Squeezed up against a solid, where rounding decides what is in sight.
+                let outside = shapes[0].centre + Vec2::from_angle(f32::from(step)) * 9.0;
+                let (distance, towards) = gap_to(outside, &shapes[0]);
+                let from = outside + towards * (distance - gap);
+                let mut way = atlas.way(&corners, from, ENDS[1], &mut 1).unwrap();
+                prop_assert!(way.follow(&corners, from, ENDS[1]), "from {}", from);
+            }
+        }
+
+        #[test]
         fn a_way_keeps_clear_of_every_solid_and_is_nearly_the_shortest(shapes in prop::collection::vec(solid(), 1..30)) {
             let mut atlas = Atlas::new(shapes.clone(), []);
             let corners = atlas.corners(RADIUS, RADIUS / 2.0);

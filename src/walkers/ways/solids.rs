@@ -8,7 +8,8 @@ use rapier2d::parry::{
 
 use crate::steering::Shape;
 
-/// The share of a clearance that rounding may eat.
+/// The share of a distance that rounding may eat. It goes by the distance, so that a line that keeps
+/// a wide clearance keeps every narrower one too.
 const ROUNDING: f32 = 1e-3;
 /// The box round a circle is larger by this share, to hold the polygon that is drawn round it.
 const POLYGON_ROOM: f32 = 0.01;
@@ -64,7 +65,7 @@ pub fn obstructs(shape: &Shape, from: Vec2, to: Vec2, clearance: f32) -> bool {
             SQUARE.into_iter().map(|signs| distance_to_line(shape.half * signs, from, to)).fold(f32::MAX, f32::min)
         }
     };
-    let spare = |room: f32| nearest.max(0.0) < room - ROUNDING * clearance;
+    let spare = |room: f32| nearest.max(0.0) < room * (1.0 - ROUNDING);
     spare(clearance) && spare(gap_to(from, shape).0) && spare(gap_to(to, shape).0)
 }
 
