@@ -25,6 +25,9 @@ const NEAREST_LANE: f32 = 5.0;
 /// A car is looked for as far as it goes in this many seconds.
 pub(super) const CAR_LOOKOUT: f32 = 8.0;
 
+/// The sides on which a tile can have a kerb.
+const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+
 /// Where a walker is with crossing a road.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kerb {
@@ -71,8 +74,10 @@ impl Thinker<'_> {
     pub(super) fn mind_traffic(&self, wish: Vec2, speed: f32, habit: Habit, edges: &mut Vec<Edge>) -> Caution {
         let (position, ground) = (self.walker.position, &self.world.scene.town.ground);
         let mut caution = self.at_the_kerb(wish, habit);
-        if caution.wish != wish {
-            edges.push(Edge { towards: wish.normalize_or_zero(), gap: 0.0 });
+        // Until it may cross, it does not step off the kerb to make way for anybody.
+        let is_road = |side: &Vec2| ground.tiles.at(position + *side * (self.group.radius + KERB_GAP)).is_road();
+        if matches!(caution.kerb, Kerb::Waiting { .. }) {
+            edges.extend(SIDES.into_iter().filter(is_road).map(|towards| Edge { towards, gap: 0.0 }));
         }
         let has_right_of_way = matches!(caution.kerb, Kerb::Crossing { by: Some(_) });
         let (is_on_road, mut soonest) = (ground.tiles.at(position).is_road(), None::<(Vec2, f32, u32)>);
@@ -121,10 +126,7 @@ impl Thinker<'_> {
             (tiles.at(position).is_road(), matches!(self.stance.kerb, Kerb::Crossing { .. }));
         // One who has only been jostled off the kerb steps back.
         let is_kerb = |back: &Vec2| is_footway(tiles.at(position + *back * (self.group.radius + KERB_GAP)));
-        let back = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
-            .into_iter()
-            .filter(|_| is_on_road && !has_set_out)
-            .find(is_kerb);
+        let back = SIDES.into_iter().filter(|_| is_on_road && !has_set_out).find(is_kerb);
         if is_on_road && back.is_none() {
             return goes(Kerb::Crossing { by: crosswalk_at(position) });
         }

@@ -19,8 +19,8 @@ use crate::steering::{Crowding, Shape};
 /// How far it looks for people, in radii: on its way, and when it can only queue or make way.
 pub(super) const LOOKOUT: f32 = 14.0;
 const ELBOW_ROOM: f32 = 3.0;
-/// The room that it keeps from the side of a car, in radii.
-const CAR_BERTH: f32 = 0.4;
+/// The room that it keeps from the side of a car, in radii. A car that pulls away swings its tail.
+const CAR_BERTH: f32 = 1.0;
 /// A wall hides someone if the line to them comes within this many radii of it.
 const HIDING: f32 = 0.1;
 /// Below this share of its speed a walker in one stream looks at who holds it up.
