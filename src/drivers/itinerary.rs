@@ -7,7 +7,7 @@ use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use super::{course::Course, scene::Scene};
-use crate::roads::{LaneId, RoadId, Spot, Turn};
+use crate::roads::{LaneId, Road, RoadId, Spot, Turn};
 
 /// The most lanes that a car keeps in mind.
 const MOST_STAGES: usize = 16;
@@ -23,19 +23,22 @@ const NARROW: f32 = 200.0;
 
 /// How likely a wanderer is to take a turn, where an ordinary one has 1.
 mod odds {
-    pub const INTO_DEAD_END: f32 = 0.15;
+    pub const INTO_DEAD_END: f64 = 0.15;
     /// From one dead end into another, where there is a way out.
-    pub const DEAD_END_AGAIN: f32 = 1e-3;
-    pub const JUST_TAKEN: f32 = 0.02;
-    pub const TOO_NARROW: f32 = 0.02;
-    pub const FROM_WRONG_LANE: f32 = 0.02;
-    /// A turn that the car cannot take in one go, or a dead end that it can hardly turn round in.
-    pub const AWKWARD: f32 = 1e-3;
-    pub const SHUNNED: f32 = 1e-5;
-    pub const NO_WAY_OUT: f32 = 1e-6;
-    pub const BACK: f32 = 1e-7;
+    pub const DEAD_END_AGAIN: f64 = 1e-3;
+    pub const JUST_TAKEN: f64 = 0.02;
+    pub const TOO_NARROW: f64 = 0.02;
+    pub const FROM_WRONG_LANE: f64 = 0.02;
+    /// A dead end that the car can hardly turn round in, and a turn that it cannot take in one go.
+    pub const CRAMPED: f64 = 1e-8;
+    pub const TOO_TIGHT: f64 = 1e-12;
+    pub const SHUNNED: f64 = 1e-5;
+    pub const NO_WAY_OUT: f64 = 1e-18;
+    /// Back down the same street: in one go, and by going to and fro.
+    pub const BACK: f64 = 1e-8;
+    pub const BACK_AWKWARDLY: f64 = 1e-16;
     /// A road that it has given up on.
-    pub const HOPELESS: f32 = 1e-12;
+    pub const HOPELESS: f64 = 1e-20;
 }
 
 /// Where a car has to go.
@@ -198,40 +201,45 @@ impl Itinerary {
             _ if streets.road(from.road).lanes.len() == 1 => self.turns.random_range(proper),
             nearest => nearest,
         };
-        LaneId { road, number }
+        let lanes = [LaneId { road, number }].into_iter().chain(streets.lanes_of(road));
+        lanes.into_iter().find(|&to| scene.town.fits(from, to, &scene.profile.build())).unwrap_or(LaneId { road, number })
     }
 
     /// A random road onward from `from`, for a car that has to stay in `lane` if one is given.
     fn draw(&mut self, scene: &Scene<'_>, from: RoadId, lane: Option<u8>) -> Option<RoadId> {
         let options: Vec<_> =
             scene.town.streets.turns(from).map(|(to, turn)| (to, self.odds(scene, from, to, turn, lane))).collect();
-        let drawn = options.choose_weighted(&mut self.turns, |option| f64::from(option.1)).ok().or(options.first())?.0;
+        let drawn = options.choose_weighted(&mut self.turns, |option| option.1).ok().or(options.first())?.0;
         self.recent.rotate_right(1);
         self.recent[0] = drawn;
         Some(drawn)
     }
 
-    fn odds(&self, scene: &Scene<'_>, from: RoadId, to: RoadId, turn: &Turn, lane: Option<u8>) -> f32 {
+    fn odds(&self, scene: &Scene<'_>, from: RoadId, to: RoadId, turn: &Turn, lane: Option<u8>) -> f64 {
         /// How strongly a leaning counts: a road that goes its way is e to twice this as likely as the opposite.
         const KEENNESS: f32 = 4.0;
         let (streets, profile, shunned) = (&scene.town.streets, scene.profile, self.shuns(scene, to));
         let road = streets.road(to);
         let comes_out = streets.road(from).back.is_some_and(|back| streets.road(back).is_dead_end);
+        let from_lane = LaneId { road: from, number: lane.unwrap_or(turn.lanes.start) };
+        // Where there is no choice it does not matter.
+        let fits = streets.turns(from).nth(1).is_none() || streets.lanes_of(to).any(|to| scene.town.fits(from_lane, to, &profile.build()));
         let factors = [
-            (turn.is_back, odds::BACK),
+            (turn.is_back, if fits { odds::BACK } else { odds::BACK_AWKWARDLY }),
             (!road.is_on_circuit, odds::NO_WAY_OUT),
             (road.is_dead_end && !turn.is_back, if comes_out { odds::DEAD_END_AGAIN } else { odds::INTO_DEAD_END }),
             (self.recent[..4].contains(&to), odds::JUST_TAKEN),
             (road.is_too_narrow(2.0 * profile.width), odds::TOO_NARROW),
             (lane.is_some_and(|lane| !turn.lanes.contains(&lane)), odds::FROM_WRONG_LANE),
-            (!turn.is_back && is_awkward(scene, from, to, turn), odds::AWKWARD),
+            (!turn.is_back && !fits, odds::TOO_TIGHT),
+            (!turn.is_back && is_cramped(scene, to), odds::CRAMPED),
             (shunned.is_some(), if shunned.is_some_and(|it| it.is_hopeless) { odds::HOPELESS } else { odds::SHUNNED }),
         ];
         let leaning = match self.leaning {
             Vec2::ZERO => 1.0,
             leaning => (KEENNESS * leaning.dot(road.lanes[0].at(0.0).direction)).exp(),
         };
-        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f32>() * leaning
+        factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f64>() * f64::from(leaning)
     }
 
     /// The spots for the place after `passed` others, each with the metres that it is worse than the best.
@@ -287,16 +295,20 @@ impl Itinerary {
     }
 }
 
-/// Whether a car cannot take a turn in one go, or can hardly turn round at the end of the road beyond it.
-fn is_awkward(scene: &Scene<'_>, from: RoadId, to: RoadId, turn: &Turn) -> bool {
-    /// Diagonals of itself across which a car turns round in three or four moves.
+/// Whether `road` is a dead end in which the car can hardly turn round.
+fn is_cramped(scene: &Scene<'_>, road: RoadId) -> bool {
+    /// Diagonals of itself across which a car turns round in three or four moves, and roads that are looked along.
     const ROOMY: f32 = 1.5;
-    let (streets, build) = (&scene.town.streets, scene.profile.build());
-    let road = streets.road(to);
-    let width = road.lane_width * road.lanes.len() as f32 * 2.0;
-    let is_cramped = road.is_dead_end && width < ROOMY * build.size.length();
-    let lane = |road, number| LaneId { road, number };
-    let into = turn.leads_into(turn.lanes.start, streets.road(from).lanes.len(), road.lanes.len());
-    is_cramped
-        || width < ROOMY * build.sweep() && !scene.town.fits(lane(from, turn.lanes.start), lane(to, into), &build)
+    const FURTHEST: usize = 4;
+    let streets = &scene.town.streets;
+    let only_way_on = |&road: &RoadId| {
+        let mut ways = streets.turns(road).filter(|turn| !turn.1.is_back);
+        ways.next().filter(|_| ways.next().is_none()).map(|turn| turn.0)
+    };
+    let last = || std::iter::successors(Some(road), only_way_on).take(FURTHEST).last().map(|last| streets.road(last));
+    let has_no_room = |last: &Road| {
+        let head = streets.junction(last.to);
+        head.arms == 1 && 2.0 * head.bounds.extent().max_element() < ROOMY * scene.profile.size().length()
+    };
+    streets.road(road).is_dead_end && last().is_some_and(has_no_room)
 }

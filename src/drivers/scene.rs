@@ -3,10 +3,25 @@
 use glam::Vec2;
 
 use super::{Clock, Profile, Seen, Signal, Sort, Surroundings, sees, way::Way};
-use crate::roads::{Build, Light, Pose, RoadId, Town};
+use crate::{
+    roads::{Build, Light, Pose, RoadId, Town},
+    steering::Shape,
+};
 
 /// Metres that a careful driver keeps from whatever it drives past.
 pub(super) const SIDE_MARGIN: f32 = 0.3;
+
+/// Metres by which a car may come nearer to what is too near already.
+pub(super) const SLACK: f32 = 0.02;
+
+/// Whether a car has its side so near to `other` that it cannot turn away sharply.
+pub(super) fn lies_against(me: &Shape, other: &Shape) -> bool {
+    /// In metres, and as the cosine of the angle from its nose.
+    const NEAR: f32 = 0.25;
+    const ABREAST: f32 = 0.35;
+    let (gap, towards) = me.gap(other);
+    gap < NEAR && towards.dot(me.axis).abs() < ABREAST
+}
 
 /// Working memory that any number of drivers can share, one after the other.
 #[derive(Clone, Debug, Default)]
@@ -61,15 +76,30 @@ impl<'a> Scene<'a> {
         self.near.extend(self.town.ground.tiles.walls_within(centre, extent).into_iter().map(Seen::fixed));
     }
 
+    /// Adds the cars that are further off, but so fast that they will be within `range` in so many `seconds`.
+    pub fn look_for_traffic(&mut self, range: f32, seconds: f32) {
+        /// The fastest that is looked for, in m/s.
+        const FASTEST: f32 = 25.0;
+        let (me, known) = (self.me, self.near.len());
+        self.world.bodies_near(me.shape.centre, Vec2::splat(range + FASTEST * seconds), self.near);
+        let more = self.near.split_off(known);
+        let comes = |other: &Seen| other.shape.centre.distance(me.shape.centre) < range + other.velocity.length() * seconds;
+        for other in more.into_iter().filter(|other| other.sort == Sort::Car && other.id != me.id && comes(other)) {
+            if !self.near.contains(&other) {
+                self.near.push(other);
+            }
+        }
+    }
+
     /// How far the car gets on its way before it is within `margin` of a building, in metres.
     pub fn wall_on_way(&self, margin: f32) -> Option<f32> {
-        let (centre, extent) = self.way.bounds(margin);
-        let walls = self.town.ground.tiles.walls_within(centre, extent);
-        walls
-            .iter()
-            .filter_map(|wall| self.way.hit(&self.me.shape, margin, wall))
-            .map(|hit| hit.metres)
-            .reduce(f32::min)
+        let ((centre, extent), me) = (self.way.bounds(margin), &self.me.shape);
+        let hit = |wall: &Shape| match lies_against(me, wall) {
+            // Its tail cannot help swinging towards a wall that it turns away from.
+            true => self.way.nose_hit(margin.min(me.gap(wall).0 - SLACK), wall),
+            false => self.way.hit(me, margin, wall).map(|hit| hit.metres),
+        };
+        self.town.ground.tiles.walls_within(centre, extent).iter().filter_map(hit).reduce(f32::min)
     }
 
     /// What the driver of `other` shows, if it has one.

@@ -24,6 +24,8 @@ pub(super) struct Claim {
     pub progress: f32,
     /// It leaves the car's own lane, so those who are only driving along must mind it too.
     pub is_off_lane: bool,
+    /// How many cars go before it on the strength of one ticket.
+    pub convoy: u8,
 }
 
 impl Claim {
@@ -33,7 +35,7 @@ impl Claim {
         for swept in legs.iter().map(|leg| leg.swept_from(f32::MIN)) {
             bounds = bounds.with(Bounds { low: swept.centre - swept.extent(), high: swept.centre + swept.extent() });
         }
-        Self { ticket, legs, bounds, progress: 0.0, is_off_lane }
+        Self { ticket, legs, bounds, progress: 0.0, is_off_lane, convoy: 0 }
     }
 
     /// Makes `own` the same as `other`, without counting references if it is that claim already.
@@ -66,6 +68,8 @@ pub(super) struct Berth {
     pub gap: f32,
     /// The ticket that lets it in, until it is in.
     pub ticket: Option<Ticket>,
+    /// The step in which it took that.
+    pub let_in_at: u64,
 }
 
 impl Berth {

@@ -11,7 +11,7 @@ pub(super) enum Purpose {
     PassingPerson(u32),
     Overtaking,
     ChangingLane,
-    /// To get into its lane from somewhere else. It has no offset: the car simply steers there.
+    /// To get into its lane from somewhere else.
     Merging,
 }
 

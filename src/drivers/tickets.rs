@@ -25,6 +25,8 @@ use crate::{
 pub(super) const INSIDE: f32 = 1.5;
 /// Seconds before a car in a roundabout gets to an entry, within which nobody enters there.
 const RING_GAP: f32 = 3.0;
+/// Cars of one lane that go in a row before the others have their turn. Starting and stopping for each would waste the junction.
+const LONGEST_CONVOY: u8 = 4;
 /// Metres of dead end for each car that is let in, beyond the two that always are.
 const DEAD_END_PER_CAR: f32 = 50.0;
 /// Seconds of an oncoming car's travel that a polite driver leaves clear for each metre of its
@@ -55,6 +57,7 @@ struct Held {
     claim: Claim,
     /// Where the car was when it took it, and the zone's start and end, in metres along the course.
     taken_at: f32,
+    step: u64,
     span: [f32; 2],
     exit: LaneId,
 }
@@ -67,6 +70,8 @@ pub(super) struct Tickets {
     waiting_since: Option<u64>,
     /// One that it keeps for its next zone, having been put off its course in the middle of the last.
     pub kept: Option<Ticket>,
+    /// One that it had to hand in unused when the light changed.
+    unused: Option<Ticket>,
     /// The ground that it has claimed for turning round.
     pub turning_space: Option<Leg>,
     /// The last was taken at the thought before, so another car may have taken the same room unseen.
@@ -107,6 +112,12 @@ impl Tickets {
         };
     }
 
+    /// The same for a light that has changed. At the next green it may go before those who have come since.
+    pub fn stop_for_light(&mut self, along: f32) {
+        self.unused = self.held.iter().flatten().find(|held| held.span[1] > along).map(|held| held.claim.ticket).or(self.unused);
+        self.give_up_beyond(along);
+    }
+
     /// Notes that the car has come to `along`, and hands in a ticket that it has used.
     pub fn advance(&mut self, along: f32) {
         if self.held[0].as_ref().is_some_and(|held| held.span[1] <= along) {
@@ -142,6 +153,7 @@ impl Tickets {
             length: profile.length,
             gap: profile.standing_gap,
             ticket,
+            let_in_at: last.map_or(0, |held| held.step),
         }
     }
 
@@ -193,10 +205,16 @@ impl Tickets {
         self.turning_space = space;
         let ticket = self.kept.take().unwrap_or((scene.clock.step, scene.me.id));
         let is_off_lane = zone.has_swerve || space.is_some() || course.is_astray(scene);
-        let claim = Claim::new(ticket, scene.way.legs().iter().filter_map(clipped).chain(space), is_off_lane);
+        let mut claim = Claim::new(ticket, scene.way.legs().iter().filter_map(clipped).chain(space), is_off_lane);
+        let earlier = self.unused.take().map(|ticket| (ticket, 0)).or_else(|| convoy_ahead(scene));
+        if let Some((wanted, convoy)) = earlier.filter(|_| !is_off_lane && ticket.0 == scene.clock.step) {
+            let after_own = self.first().map_or(wanted, |own| own.max(wanted));
+            (claim.ticket, claim.convoy) = (ticket.min(earliest_ticket(scene, &claim, after_own)), convoy);
+        }
         let held = Held {
             claim,
             taken_at: course.along,
+            step: scene.clock.step,
             span: [zone.span.start, zone.span.end],
             exit: course.stages[zone.stages.end].lane,
         };
@@ -210,8 +228,7 @@ impl Tickets {
             return;
         };
         let berth = self.berth(course, scene, f32::MAX);
-        let was_unseen =
-            |id| scene.world.signal(id).and_then(|it| it.berth?.ticket).is_some_and(|it| it.0 == held.claim.ticket.0);
+        let was_unseen = |id| scene.world.signal(id).and_then(|it| it.berth).is_some_and(|it| it.let_in_at == held.step);
         if let Some((tail, last)) = queue_ahead(scene, &berth)
             && was_unseen(last)
             && tail < berth.along + held.span[1] - course.along
@@ -302,6 +319,31 @@ impl Tickets {
             _ => Ok(()),
         }
     }
+}
+
+/// The ticket of the car just ahead, and this car's place in its convoy, if that has room for one more.
+fn convoy_ahead(scene: &Scene<'_>) -> Option<(Ticket, u8)> {
+    let cars = scene.near.iter().filter(|other| other.sort == Sort::Car && other.shape.axis.dot(scene.me.shape.axis) > 0.0);
+    let hits = cars.filter_map(|other| Some((scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape)?.metres, other)));
+    let claim = scene.signal_of(hits.min_by(|a, b| a.0.total_cmp(&b.0))?.1)?.claims().last()?;
+    (claim.convoy + 1 < LONGEST_CONVOY).then_some((claim.ticket, claim.convoy + 1))
+}
+
+/// The first ticket after `wanted` that goes before nobody who could not easily stop for `claim`.
+fn earliest_ticket(scene: &Scene<'_>, claim: &Claim, mut wanted: Ticket) -> Ticket {
+    /// Metres from the claim within which another car is as good as on it.
+    const ON_IT: f32 = 0.35;
+    scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
+        let needs = scene.profile.stopping_distance(signal.velocity.length());
+        for other in signal.claims().filter(|_| id != scene.me.id) {
+            let committed = other.legs.iter().filter(|leg| leg.span[1] > other.progress && leg.span[0] < other.progress + needs + ON_IT);
+            let mut committed = committed.map(|leg| leg.swept_between(other.progress, other.progress + needs + ON_IT));
+            if other.ticket > wanted && (other.is_off_lane || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT))) {
+                wanted = other.ticket;
+            }
+        }
+    });
+    (wanted.0 + 1, scene.me.id)
 }
 
 /// How far along its lane the centre of a car at `berth` can get behind the queue there, and who is last in that.

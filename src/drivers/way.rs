@@ -28,10 +28,16 @@ impl Leg {
     /// All that the car covers on it, from when it has come `metres`.
     #[inline]
     pub fn swept_from(&self, metres: f32) -> Shape {
-        let gone = ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length;
+        self.swept_between(metres, f32::MAX)
+    }
+
+    /// The same up to when it has come `until` metres.
+    #[inline]
+    pub fn swept_between(&self, metres: f32, until: f32) -> Shape {
+        let [gone, end] = [metres, until].map(|metres| ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length);
         let Shape { centre, axis, half, .. } = self.outline;
-        let half = half + Vec2::X * (self.length - gone) / 2.0;
-        Shape { centre: centre + axis * (self.length + gone) / 2.0, half, ..self.outline }
+        let half = half + Vec2::X * (end - gone) / 2.0;
+        Shape { centre: centre + axis * (end + gone) / 2.0, half, ..self.outline }
     }
 }
 
@@ -146,6 +152,15 @@ impl Way {
             if is_close { margin.min(KEPT * me.gap(other).0 - SWING) } else { margin },
             other,
         )
+    }
+
+    /// How far the car has come when its front half is first within `margin` of `other`.
+    pub fn nose_hit(&self, margin: f32, other: &Shape) -> Option<f32> {
+        let half = (self.half * Vec2::new(0.5, 1.0) + margin).max(Vec2::splat(0.01));
+        self.legs.iter().find_map(|&Leg { outline, length, span: [from, to] }| {
+            let nose = Shape { centre: outline.point(Vec2::X * self.half.x / 2.0), half, ..outline };
+            Some(from + nose.sweep(length, other)? / length * (to - from))
+        })
     }
 
     /// Where the car is first within `margin` of `other`, on the legs that reach into `span`.

@@ -14,6 +14,8 @@ pub(super) const LONGEST_LEAD: f32 = 30.0;
 /// Metres that a car likes to keep from the kerb in a turn, and the least with which the turn fits.
 const KERB_GAP: f32 = 0.7;
 const LEAST_KERB_GAP: f32 = 0.15;
+/// The tightness that the spare lock of any car takes up.
+const LEAST_TIGHTNESS: f32 = 0.05;
 /// What a flaw costs, where moving a corner by a metre costs 1: each square metre too near a kerb
 /// or too tight, each square metre off the radius that was wanted, and bending in a roundabout.
 const FLAW_COST: f32 = 100.0;
@@ -80,7 +82,7 @@ struct Fitter<'a> {
     /// Two places on the first lane, and two on the next.
     ends: [Vec2; 4],
     wanted: Vec<Corner>,
-    kerbs: Vec<Shape>,
+    kerbs: &'a [Shape],
     kerb_gap: f32,
     bending_cost: f32,
 }
@@ -97,14 +99,6 @@ pub(super) fn fit(town: &Town, from: LaneId, to: LaneId, build: &Build) -> Curve
     let after = [SWINGING, 1.0].map(|share| lanes[1].at(share * leads[1]).place);
     let (entry, exit) = (lanes[0].end(), lanes[1].at(0.0));
 
-    let mut wanted = direct_corners(&entry, &exit, build, road.lane_width * town.rules.drive_on.sign());
-    let polygon: Vec<_> =
-        [entry.place].into_iter().chain(wanted.iter().map(|corner| corner.place)).chain([exit.place]).collect();
-    if !polygon.array_windows().all(|&[from, to]| is_drivable(town, from, to, 0.0))
-        && let Some(nodes) = streets.nodes_across(&town.ground.tiles, &town.nodes, from, to)
-    {
-        wanted = corners_along(town, &nodes, &entry, &exit, build);
-    }
     let mut bounds = junction.bounds;
     before.into_iter().chain(after).for_each(|place| bounds.cover(place, 0.0));
     let mut kerbs = kerbs_within(&town.ground.tiles, &bounds, build.size.x / 2.0 + road.lane_width);
@@ -112,17 +106,42 @@ pub(super) fn fit(town: &Town, from: LaneId, to: LaneId, build: &Build) -> Curve
         kerbs.extend(Some(obstacle).filter(|obstacle| junction.bounds.holds(obstacle.centre, 0.0)));
     });
     let narrowest = road.lane_width.min(streets.road(to.road).lane_width);
-    let fitter = Fitter {
-        build,
-        ends: [before[0], before[1], after[0], after[1]],
-        wanted,
-        kerbs,
-        kerb_gap: ((narrowest - build.size.y) / 2.0 - 0.05).clamp(LEAST_KERB_GAP + 0.05, KERB_GAP),
-        bending_cost: if junction.has_ring { BENDING_COST } else { 0.0 },
+    let fitted = |wanted: Vec<Corner>| {
+        let fitter = Fitter {
+            build,
+            ends: [before[0], before[1], after[0], after[1]],
+            wanted,
+            kerbs: &kerbs,
+            kerb_gap: ((narrowest - build.size.y) / 2.0 - 0.05).clamp(LEAST_KERB_GAP + 0.05, KERB_GAP),
+            bending_cost: if junction.has_ring { BENDING_COST } else { 0.0 },
+        };
+        let line = fitter.line(&fitter.nudged());
+        let is_clear = fitter.gaps(&line).all(|gap| gap > LEAST_KERB_GAP) && fitter.tightness(&line) < LEAST_TIGHTNESS;
+        Curve { fit: if is_clear { Fit::Clear } else { Fit::Tight }, line, leads }
     };
-    let line = fitter.line(&fitter.nudged());
-    let is_clear = fitter.gaps(&line).all(|gap| gap > LEAST_KERB_GAP);
-    Curve { fit: if is_clear && fitter.tightness(&line) < 0.05 { Fit::Clear } else { Fit::Tight }, line, leads }
+    let is_open = |corners: &Vec<Corner>| {
+        let polygon: Vec<_> = [entry.place].into_iter().chain(corners.iter().map(|it| it.place)).chain([exit.place]).collect();
+        polygon.array_windows().all(|&[from, to]| is_drivable(town, from, to, 0.0))
+    };
+    let direct = direct_corners(&entry, &exit, build, road.lane_width * town.rules.drive_on.sign());
+    let by_nodes = || streets.nodes_across(&town.ground.tiles, &town.nodes, from, to).map(|it| corners_along(town, &it, &entry, &exit, build));
+    let by_loop = || Some(loop_corners(&entry, &exit, build, junction.bounds.centre())).filter(|it| !it.is_empty() && is_open(it));
+    let starts: [&dyn Fn() -> Option<Vec<Corner>>; 3] = [&|| Some(direct.clone()).filter(is_open), &by_nodes, &by_loop];
+    let mut curves = starts.into_iter().filter_map(|start| start()).map(&fitted);
+    let first = curves.next().unwrap_or_else(|| fitted(direct.clone()));
+    if first.fit == Fit::Clear { first } else { curves.find(|curve| curve.fit == Fit::Clear).unwrap_or(first) }
+}
+
+/// For a U that is tighter than the car can turn: the corners of a loop that bulges out round `middle`.
+fn loop_corners(entry: &Pose, exit: &Pose, build: &Build, middle: Vec2) -> Vec<Corner> {
+    /// Half the loop's width, in turning radii, and the cosine beyond which two lanes make a U.
+    const BULGE: f32 = 1.15;
+    const OPPOSITE: f32 = -0.7;
+    let (half, side) = (BULGE * build.radius, entry.sees(exit.place).y.signum());
+    let middle = Pose { place: middle, ..*entry };
+    let places = [(-0.6, -1.0), (1.0, -1.0), (1.0, 1.0), (-0.6, 1.0)].map(|(ahead, aside)| middle.after(ahead * half).aside(aside * side * half));
+    let places = [&[entry.place], &places[..], &[exit.place]].concat();
+    if entry.direction.dot(exit.direction) < OPPOSITE { with_radii(&places, entry, exit, build) } else { Vec::new() }
 }
 
 /// One corner where the two lanes' lines meet in the junction, and otherwise two, for an S or a U.

@@ -41,13 +41,15 @@ struct Lots<'a> {
     setup: &'a Setup,
     /// Metres in a cell.
     pitch: f32,
+    margin: f32,
     runs: Vec<Run>,
     /// The cars and the player that the level places itself.
     taken: Vec<Shape>,
 }
 
 impl<'a> Lots<'a> {
-    fn new(setup: &'a Setup) -> Self {
+    /// Leaves `margin` metres at each end of a lane empty.
+    fn new(setup: &'a Setup, margin: f32) -> Self {
         let sizes = || {
             setup
                 .traffic
@@ -73,7 +75,7 @@ impl<'a> Lots<'a> {
                 streets.lanes_of(id).step_by(((width + 0.1) / road.lane_width).ceil() as usize).filter(|_| !is_left_out)
             {
                 let line = streets.lane(lane);
-                let cells = (line.length() / pitch + 1e-3) as u32;
+                let cells = ((line.length() - 2.0 * margin) / pitch + 1e-3) as u32;
                 let from = (line.length() - cells as f32 * pitch) / 2.0;
                 let is_free = |cell: u32| {
                     let pose = line.at(from + (cell as f32 + 0.5) * pitch);
@@ -89,7 +91,7 @@ impl<'a> Lots<'a> {
                 );
             }
         }
-        Self { setup, pitch, runs, taken }
+        Self { setup, pitch, margin, runs, taken }
     }
 
     /// The outlines of each table's cars, as many as fit: at random, or with no `rng` packed tight.
@@ -109,7 +111,7 @@ impl<'a> Lots<'a> {
         }
         for (_, table) in tables {
             let lacking = setup.traffic[table].count as usize - placed[table].len();
-            if lacking > 0 {
+            if lacking > 0 && self.margin == 0.0 {
                 let others =
                     placed.iter().flatten().map(|car| car.grown(CAR_GAP / 4.0)).chain(self.taken.iter().copied());
                 let mut spare = off_the_lanes(
@@ -192,7 +194,7 @@ fn off_the_lanes(setup: &Setup, size: Vec2, others: Vec<Shape>, enough: usize) -
 impl Setup {
     /// How the traffic fits the roads.
     pub(crate) fn room(&self) -> Room {
-        let lots = Lots::new(self);
+        let lots = Lots::new(self, 0.0);
         let lanes = lots.runs.iter().map(|run| run.cells as f32).sum::<f32>() * lots.pitch;
         let placed = lots.fill(None).concat();
         let metres: f32 = placed.iter().map(|car| 2.0 * car.half.x + CAR_GAP).sum();
@@ -202,11 +204,14 @@ impl Setup {
 
 /// The cars of every `[[traffic]]` table, in order.
 pub(super) fn place_traffic(setup: &Setup, seed: u64) -> impl Iterator<Item = CarSetup> + '_ {
-    let mut placed = Lots::new(setup).fill(Some(random_stream(seed, "placement", 0)));
-    // Long cars at random can leave less room than they do packed, which is how the level was checked.
-    if placed.iter().zip(&setup.traffic).any(|(cars, traffic)| cars.len() < traffic.count as usize) {
-        placed = Lots::new(setup).fill(None);
-    }
+    let (rng, is_all) = (random_stream(seed, "placement", 0), |placed: &Vec<Vec<Shape>>| {
+        placed.iter().zip(&setup.traffic).all(|(cars, traffic)| cars.len() == traffic.count as usize)
+    });
+    // Clear of the junctions if there is room for that. Long cars at random can leave less room
+    // than they do packed, which is how the level was checked.
+    let longest = setup.traffic.iter().map(|traffic| setup.profiles[traffic.profile].1.length).fold(0.0, f32::max);
+    let mut at_random = [longest, 0.0].into_iter().map(|margin| Lots::new(setup, margin).fill(Some(rng.clone())));
+    let placed = at_random.find(is_all).unwrap_or_else(|| Lots::new(setup, 0.0).fill(None));
     let wandering = Errand::default();
     placed.into_iter().zip(&setup.traffic).flat_map(move |(mut outlines, traffic)| {
         // Neighbours on the road become neighbours in memory.

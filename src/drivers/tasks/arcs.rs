@@ -8,7 +8,7 @@ use std::{
 use glam::Vec2;
 
 use crate::{
-    drivers::{Seen, Sort},
+    drivers::{Seen, Sort, scene::{SLACK, lies_against}},
     steering::Shape,
 };
 
@@ -17,13 +17,11 @@ const PLANNED_MARGIN: f32 = 0.3;
 const MARGIN: f32 = 0.15;
 /// Places tried before a search settles for the best so far.
 const MOST_TRIED: usize = 1500;
-/// Metres from a wall within which a car lies against it, if the cosine towards it is below the second.
-const AGAINST_WALL: f32 = 0.8;
-const ABREAST: f32 = 0.35;
+/// Metres within which a car touches something already.
+const TOUCHING: f32 = 0.05;
 /// Seconds of its travel that a moving car takes up.
-const TAKEN_UP: f32 = 1.8;
-/// Metres by which a car may come nearer to what is too near already, and between looks along an arc.
-const SLACK: f32 = 0.02;
+pub(super) const TAKEN_UP: f32 = 1.8;
+/// Metres between looks along an arc.
 const LOOK_EVERY: f32 = 0.15;
 /// Strides in a turning radius, and the share of one that is tried where a whole one does not fit.
 const STRIDES: f32 = 5.0;
@@ -68,14 +66,8 @@ struct Hazard {
 
 impl Hazard {
     fn new(me: &Shape, other: &Seen, margin: f32, may_scrape: bool) -> Self {
-        let (gap, towards) = me.gap(&other.shape);
-        let within = match other.sort {
-            _ if !may_scrape => f32::MIN,
-            Sort::Fixed => AGAINST_WALL,
-            Sort::Car => MARGIN,
-            Sort::Person => f32::MIN,
-        };
-        let is_alongside = gap < within && towards.dot(me.axis).abs() < ABREAST;
+        let gap = me.gap(&other.shape).0;
+        let is_alongside = other.sort != Sort::Person && (may_scrape || gap < TOUCHING) && lies_against(me, &other.shape);
         // A moving car also takes up the road that it is about to be on.
         let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { TAKEN_UP / 2.0 } else { 0.0 };
         let shape = Shape {

@@ -56,15 +56,7 @@ impl Cruise {
         let mut course = Course::new(scene.town, lane, along);
         let length = scene.profile.length;
         if scene.is_careful && (course.is_astray(scene) || along < length / 2.0) {
-            let aside = course.lane_at(along).sees(scene.me.shape.centre).y;
-            let end = (along + Swerve::ramp(aside, 2.0 * scene.profile.corner_radius()) + length).max(length);
-            let marks = [along - 2.0 * INSIDE, along, end, end];
-            course.swerve = Some(Swerve {
-                marks,
-                offsets: [0.0; 2],
-                purpose: Purpose::Merging,
-                is_cleared: !scene.me.is_standing(),
-            });
+            course.swerve = Some(merging(&course, scene));
         } else {
             mind.tickets.kept = None;
         }
@@ -363,7 +355,7 @@ impl Cruise {
     fn take_turns(&mut self, scene: &mut Scene<'_>, mind: &mut Mind, gate: Option<(usize, Gate)>) -> Option<Hold> {
         let along = self.course.along;
         let red = gate.filter(|(_, gate)| obey_lights::stops_at(scene, gate));
-        red.inspect(|(_, gate)| mind.tickets.give_up_beyond(along + gate.mouth));
+        red.inspect(|(_, gate)| mind.tickets.stop_for_light(along + gate.mouth));
         mind.tickets.confirm(&self.course, scene);
         (mind.signal.wants, self.diverted_for) = (None, self.diverted_for + scene.elapsed);
         let mut hold = None;
@@ -496,6 +488,21 @@ impl Cruise {
             .then(|| streets.turn(here.lane.road, next.lane.road))??;
         side(f32::from(!turn.is_straight()) * turn.to_kerb * scene.town.rules.drive_on.sign())
     }
+}
+
+/// The swerve by which a car gets into its lane.
+fn merging(course: &Course, scene: &Scene<'_>) -> Swerve {
+    /// The cosine within which it is parallel to the lane, and the least metres that its tail is given to swing.
+    const PARALLEL: f32 = 0.99;
+    const LEAST_SWING: f32 = 0.06;
+    let (me, along, on) = (&scene.me.shape, course.along, course.lane_at(course.along));
+    let (aside, is_parallel) = (on.sees(me.centre).y, on.direction.dot(me.axis) > PARALLEL);
+    // Beside a wall it must peel off so gently that its tail clears that.
+    let swing = scene.town.ground.nearest_solid(me, me.half.x).map_or(me.half.x, |wall| (wall.0 / 2.0).max(LEAST_SWING));
+    let radius = (me.half.x * me.half.x / (2.0 * swing)).max(2.0 * scene.profile.corner_radius());
+    let end = (along + Swerve::ramp(aside, radius) + if is_parallel { 0.0 } else { scene.profile.length }).max(scene.profile.length);
+    let offsets = [if is_parallel { aside } else { 0.0 }; 2];
+    Swerve { marks: [along - 2.0 * INSIDE, along, along, end], offsets, purpose: Purpose::Merging, is_cleared: !scene.me.is_standing() }
 }
 
 /// Whether the car stands for something that is not simply waiting its own turn.

@@ -21,6 +21,8 @@ const INWARDS: f32 = 4.0;
 const OBSTRUCTED: f32 = 0.8;
 /// Metres of manoeuvring that a metre of route is worth.
 const PER_ROUTE_METRE: f32 = 0.15;
+/// The ease with which lanes are compared.
+const SOME_EASE: f32 = 0.3;
 /// The most lanes that a manoeuvre chooses between.
 const MOST_CHOICES: usize = 6;
 
@@ -35,20 +37,22 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// Metres of manoeuvring that a car at `shape` still needs to drive off along it, if `leeway` metres aside will do.
-    pub fn effort(&self, scene: &Scene<'_>, shape: &Shape, leeway: f32) -> f32 {
+    /// Metres of manoeuvring that a car at `shape` still needs to drive off along it. At an `ease`
+    /// of 1 the middle of the road is good enough, and at 0 only the lane itself is.
+    pub fn effort(&self, scene: &Scene<'_>, shape: &Shape, ease: f32) -> f32 {
         let (line, radius) = (scene.town.streets.lane(self.lane), scene.profile.turning_radius);
         let at = line.locate(shape.centre, self.at.x);
         let too_late = (at.x - line.length()).max(0.0);
         // In a junction it has the way to the lane's start in which to get across.
-        let aside = (at.y.abs() - leeway - (-at.x).max(0.0) / 2.0).max(0.0);
-        off_course(shape, line.at(at.x + radius / 2.0).direction, radius) + aside + too_late + self.toll
+        let aside = (at.y.abs() - ease * (radius + (-at.x).max(0.0)) / 2.0).max(0.0);
+        let askew = line.at(at.x + radius / 2.0).direction.angle_to(shape.axis).abs();
+        (askew - LINED_UP * ease.sqrt()).max(0.0) * radius + aside + too_late + self.toll
     }
 }
 
 /// Metres of turning that `shape` needs to face along `direction`.
 pub(super) fn off_course(shape: &Shape, direction: Vec2, radius: f32) -> f32 {
-    (direction.dot(shape.axis).clamp(-1.0, 1.0).acos() - LINED_UP).max(0.0) * radius
+    (direction.angle_to(shape.axis).abs() - LINED_UP).max(0.0) * radius
 }
 
 /// The extra metres of effort for driving off from a shape in a direction. It is no way out if
@@ -106,14 +110,14 @@ pub(super) fn choices(scene: &Scene<'_>, mind: &Mind) -> Vec<Choice> {
     };
     let mut choices = REACHES.into_iter().find_map(within).unwrap_or_default();
     let easiest_first =
-        |choices: &mut Vec<Choice>| choices.sort_by_cached_key(|choice| choice.effort(scene, me, 0.0).to_bits());
+        |choices: &mut Vec<Choice>| choices.sort_by_cached_key(|choice| choice.effort(scene, me, SOME_EASE).to_bits());
     easiest_first(&mut choices);
     choices.truncate(MOST_CHOICES);
     if let Some(place) = mind.itinerary.next_place() {
         // No route is shorter than the straight line, so most lanes need not be routed at all.
         let mut least = f32::MAX;
         choices.retain_mut(|choice| {
-            let effort = choice.effort(scene, me, 0.0);
+            let effort = choice.effort(scene, me, SOME_EASE);
             if effort + PER_ROUTE_METRE * place.distance(me.centre) > least {
                 return false;
             }
@@ -184,7 +188,7 @@ pub(super) fn take_lane(scene: &mut Scene<'_>, mind: &mut Mind) -> Option<Transi
     let (me, streets, radius) = (scene.me.shape, &scene.town.streets, scene.profile.turning_radius);
     let obstructed = obstruction(scene);
     let effort = |choice: &Choice| {
-        choice.effort(scene, &me, 0.0) + obstructed(&me, streets.lane(choice.lane).at(choice.at.x).direction)
+        choice.effort(scene, &me, SOME_EASE) + obstructed(&me, streets.lane(choice.lane).at(choice.at.x).direction)
     };
     let Choice { lane, at, .. } = choices(scene, mind).into_iter().min_by(|a, b| effort(a).total_cmp(&effort(b)))?;
     let line = streets.lane(lane);

@@ -4,7 +4,7 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::{
-    arcs::{Arc, Surrounds, is_inside_turn},
+    arcs::{Arc, Surrounds, TAKEN_UP, is_inside_turn},
     join::{self, obstruction, off_course},
     transition::{Aim, Goal, Transition},
 };
@@ -37,6 +37,8 @@ const FAILED_AFTER: f32 = 0.6;
 const DRIVING_BY: f32 = 3.0;
 /// Turning radii within which a plan minds things.
 const PLANNED_RANGE: f32 = 3.0;
+/// The try from which lining up gets no more exact.
+const MOST_EXACT: u8 = 6;
 /// Tries after which even a careful driver scrapes along a wall to get away from it.
 const SCRAPES_AFTER: u8 = 4;
 
@@ -76,10 +78,10 @@ impl Manoeuvre {
             }),
             Goal::LineUp => {
                 let (obstructed, choices) = (obstruction(scene), join::choices(scene, mind));
-                // The middle of the road is good enough for a first try.
-                let leeway = if mind.progress.tries > 1 { radius / 4.0 } else { radius / 2.0 };
+                // Each try that did not do is followed by a more exact one.
+                let ease = 1.0 / f32::from(mind.progress.tries.min(MOST_EXACT));
                 plan(scene, mind, |scene, shape| {
-                    let easiest = choices.iter().map(|choice| choice.effort(scene, shape, leeway)).reduce(f32::min);
+                    let easiest = choices.iter().map(|choice| choice.effort(scene, shape, ease)).reduce(f32::min);
                     easiest.unwrap_or(0.0) + obstructed(shape, shape.axis)
                 })
             }
@@ -135,7 +137,10 @@ impl Manoeuvre {
         scene.look_around(LOOKOUT);
         crate::drivers::passers_by::look_over_shoulder(scene, LOOKOUT);
         let is_careful = scene.is_careful;
-        scene.near.retain(|other| is_careful || other.velocity.length() < DRIVING_BY);
+        match is_careful {
+            true => scene.look_for_traffic(LOOKOUT + scene.profile.length, TAKEN_UP),
+            false => scene.near.retain(|other| other.velocity.length() < DRIVING_BY),
+        }
         let (mut free, mut blocker, mut from) = (0.0, None, scene.me.shape);
         for next in self.in_gear() {
             let next = Arc { length: next.length.clamp(free - LOOKOUT, LOOKOUT - free), ..next };
