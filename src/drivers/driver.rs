@@ -6,6 +6,7 @@ use strum::VariantArray;
 
 use super::{
     Behaviour, Clock, Decision, Errand, Intent, Profile, Scratch, Seen, Signal, State, Surroundings, Tally, behaviours,
+    itinerary::Dislike,
     mind::Mind,
     pace::Pace,
     profile::THINK_EVERY,
@@ -195,7 +196,7 @@ impl Driver {
             (Remedy::BackUp, _) => Goal::BackUp(BACKS_UP * profile.turning_radius),
             (Remedy::GiveUpRoad, Some(course)) => {
                 let blocked = course.stages[course.stage_at(course.along + 2.0 * profile.length)].lane.road;
-                mind.itinerary.shun(scene, blocked, GIVEN_UP_FOR, true);
+                mind.itinerary.shun(scene, blocked, GIVEN_UP_FOR, Dislike::Utter);
                 Goal::LineUp
             }
             (Remedy::LineUp, _) if then.is_none() && profile.keeps_lane && !scene.town.streets.all().is_empty() => {

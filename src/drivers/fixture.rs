@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    Clock, Profile, Scratch, Seen, Signal, Sort, Surroundings, course::Course, scene::Scene, signal::Claim, way::Way,
+    Clock, Profile, Scratch, Seen, Signal, Sort, Surroundings, course::Course, scene::Scene, signal::{Claim, Ticket}, way::Way,
 };
 use crate::{
     map::{Ground, parse_tiles},
@@ -69,7 +69,7 @@ impl Fixture {
         let Seen { id, shape, .. } = self.bodies[last];
         way.start(&shape);
         way.follow_arc(Pose { place: shape.centre, direction: shape.axis, bend: 0.0 }, metres);
-        let claim = Claim { progress, ..Claim::new((ticket, id), way.legs().iter().copied(), false) };
+        let claim = Claim { progress, ..Claim::new(Ticket::new(ticket, id), way.legs().iter().copied(), false) };
         self.signals[last].iter_mut().for_each(|signal| signal.claims[0] = Some(claim.clone()));
         self
     }

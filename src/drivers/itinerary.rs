@@ -30,15 +30,14 @@ mod odds {
     pub const TOO_NARROW: f64 = 0.02;
     pub const FROM_WRONG_LANE: f64 = 0.02;
     /// A dead end that the car can hardly turn round in, and a turn that it cannot take in one go.
-    pub const CRAMPED: f64 = 1e-8;
+    pub const CRAMPED: f64 = 1e-10;
     pub const TOO_TIGHT: f64 = 1e-12;
-    pub const SHUNNED: f64 = 1e-5;
-    pub const NO_WAY_OUT: f64 = 1e-18;
+    /// By [`Dislike`](super::Dislike).
+    pub const SHUNNED: [f64; 3] = [1e-4, 1e-13, 1e-40];
+    pub const NO_WAY_OUT: f64 = 1e-34;
     /// Back down the same street: in one go, and by going to and fro.
-    pub const BACK: f64 = 1e-8;
-    pub const BACK_AWKWARDLY: f64 = 1e-16;
-    /// A road that it has given up on.
-    pub const HOPELESS: f64 = 1e-20;
+    pub const BACK: f64 = 1e-9;
+    pub const BACK_AWKWARDLY: f64 = 1e-30;
 }
 
 /// Where a car has to go.
@@ -68,8 +67,29 @@ impl Errand {
 pub(super) struct Shunned {
     pub road: RoadId,
     pub until_step: u64,
-    /// Even turning round is better.
-    pub is_hopeless: bool,
+    pub dislike: Dislike,
+}
+
+/// What a car would rather do than take a road.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dislike {
+    /// Take any other.
+    Mild,
+    /// Turn back, if it can in one go.
+    Strong,
+    /// Turn round by going to and fro.
+    Utter,
+}
+
+impl Dislike {
+    /// For a road that it has waited for so many times its patience.
+    pub fn after(patiences: f32) -> Self {
+        match patiences {
+            ..1.5 => Self::Mild,
+            ..5.0 => Self::Strong,
+            _ => Self::Utter,
+        }
+    }
 }
 
 /// Feeds lanes into a car's course.
@@ -136,9 +156,9 @@ impl Itinerary {
     }
 
     /// Keeps out of `road` for so many `seconds`.
-    pub fn shun(&mut self, scene: &Scene<'_>, road: RoadId, seconds: f32, is_hopeless: bool) {
+    pub fn shun(&mut self, scene: &Scene<'_>, road: RoadId, seconds: f32, dislike: Dislike) {
         let shunned =
-            Some(Shunned { road, until_step: scene.clock.step + (seconds / scene.clock.dt) as u64, is_hopeless });
+            Some(Shunned { road, until_step: scene.clock.step + (seconds / scene.clock.dt) as u64, dislike });
         self.shunned = [shunned, self.shunned.into_iter().flatten().find(|known| known.road != road)];
     }
 
@@ -202,7 +222,10 @@ impl Itinerary {
             nearest => nearest,
         };
         let lanes = [LaneId { road, number }].into_iter().chain(streets.lanes_of(road));
-        lanes.into_iter().find(|&to| scene.town.fits(from, to, &scene.profile.build())).unwrap_or(LaneId { road, number })
+        lanes
+            .into_iter()
+            .find(|&to| scene.town.fits(from, to, &scene.profile.build()))
+            .unwrap_or(LaneId { road, number })
     }
 
     /// A random road onward from `from`, for a car that has to stay in `lane` if one is given.
@@ -223,7 +246,8 @@ impl Itinerary {
         let comes_out = streets.road(from).back.is_some_and(|back| streets.road(back).is_dead_end);
         let from_lane = LaneId { road: from, number: lane.unwrap_or(turn.lanes.start) };
         // Where there is no choice it does not matter.
-        let fits = streets.turns(from).nth(1).is_none() || streets.lanes_of(to).any(|to| scene.town.fits(from_lane, to, &profile.build()));
+        let fits = streets.turns(from).nth(1).is_none()
+            || streets.lanes_of(to).any(|to| scene.town.fits(from_lane, to, &profile.build()));
         let factors = [
             (turn.is_back, if fits { odds::BACK } else { odds::BACK_AWKWARDLY }),
             (!road.is_on_circuit, odds::NO_WAY_OUT),
@@ -233,7 +257,7 @@ impl Itinerary {
             (lane.is_some_and(|lane| !turn.lanes.contains(&lane)), odds::FROM_WRONG_LANE),
             (!turn.is_back && !fits, odds::TOO_TIGHT),
             (!turn.is_back && is_cramped(scene, to), odds::CRAMPED),
-            (shunned.is_some(), if shunned.is_some_and(|it| it.is_hopeless) { odds::HOPELESS } else { odds::SHUNNED }),
+            (true, shunned.map_or(1.0, |shunned| odds::SHUNNED[shunned.dislike as usize])),
         ];
         let leaning = match self.leaning {
             Vec2::ZERO => 1.0,
@@ -260,7 +284,7 @@ impl Itinerary {
     /// to the place after `passed` others.
     pub fn route(&self, scene: &Scene<'_>, road: RoadId, along: f32, passed: u32) -> Option<(f32, Vec<RoadId>, Spot)> {
         let (streets, goals) = (&scene.town.streets, self.goals(scene, passed));
-        let is_blocked = self.shuns(scene, road).is_some_and(|shunned| shunned.is_hopeless);
+        let is_blocked = self.shuns(scene, road).is_some_and(|shunned| shunned.dislike == Dislike::Utter);
         let straight_on =
             goals.iter().find(|(spot, worse)| spot.lane.road == road && spot.along >= along && *worse <= WRONG_SIDE);
         if let Some(&(spot, worse)) = straight_on {

@@ -83,7 +83,8 @@ impl<'a> Scene<'a> {
         let (me, known) = (self.me, self.near.len());
         self.world.bodies_near(me.shape.centre, Vec2::splat(range + FASTEST * seconds), self.near);
         let more = self.near.split_off(known);
-        let comes = |other: &Seen| other.shape.centre.distance(me.shape.centre) < range + other.velocity.length() * seconds;
+        let comes =
+            |other: &Seen| other.shape.centre.distance(me.shape.centre) < range + other.velocity.length() * seconds;
         for other in more.into_iter().filter(|other| other.sort == Sort::Car && other.id != me.id && comes(other)) {
             if !self.near.contains(&other) {
                 self.near.push(other);

@@ -10,8 +10,28 @@ use crate::{
     steering::Shape,
 };
 
-/// A place in the order of going: the step at which it was taken, and the car's id to break ties.
-pub(super) type Ticket = (u64, u32);
+/// A place in the order of going. The lowest goes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ticket {
+    number: i64,
+    /// The car's id, to break ties.
+    owner: u32,
+}
+
+impl Ticket {
+    /// Numbers between those of two steps, so that a car can be put between two others.
+    const SPACING: i64 = 1 << 10;
+
+    /// The ticket that a car takes in this step.
+    pub fn new(step: u64, owner: u32) -> Self {
+        Self { number: step as i64 * Self::SPACING, owner }
+    }
+
+    /// One for `owner` that is so many numbers later; negative is earlier.
+    pub fn moved(self, numbers: i64, owner: u32) -> Self {
+        Self { number: self.number + numbers, owner }
+    }
+}
 
 /// Ground that a car is about to drive over. Those with later tickets keep off what it has not yet passed.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +62,7 @@ impl Claim {
     #[inline]
     pub fn copy(own: &mut Option<Claim>, other: Option<&Claim>) {
         match (own, other) {
-            (Some(own), Some(other)) if Arc::ptr_eq(&own.legs, &other.legs) => own.progress = other.progress,
+            (Some(own), Some(other)) if Arc::ptr_eq(&own.legs, &other.legs) => (own.ticket, own.progress) = (other.ticket, other.progress),
             (own, other) => *own = other.cloned(),
         }
     }

@@ -11,6 +11,7 @@ use glam::Vec2;
 use super::{
     Seen, Signal, Sort, State,
     course::{Course, Zone},
+    order,
     scene::{SIDE_MARGIN, Scene},
     signal::{Berth, Claim, Ticket},
     swerve::Purpose,
@@ -25,8 +26,6 @@ use crate::{
 pub(super) const INSIDE: f32 = 1.5;
 /// Seconds before a car in a roundabout gets to an entry, within which nobody enters there.
 const RING_GAP: f32 = 3.0;
-/// Cars of one lane that go in a row before the others have their turn. Starting and stopping for each would waste the junction.
-const LONGEST_CONVOY: u8 = 4;
 /// Metres of dead end for each car that is let in, beyond the two that always are.
 const DEAD_END_PER_CAR: f32 = 50.0;
 /// Seconds of an oncoming car's travel that a polite driver leaves clear for each metre of its
@@ -114,7 +113,8 @@ impl Tickets {
 
     /// The same for a light that has changed. At the next green it may go before those who have come since.
     pub fn stop_for_light(&mut self, along: f32) {
-        self.unused = self.held.iter().flatten().find(|held| held.span[1] > along).map(|held| held.claim.ticket).or(self.unused);
+        self.unused =
+            self.held.iter().flatten().find(|held| held.span[1] > along).map(|held| held.claim.ticket).or(self.unused);
         self.give_up_beyond(along);
     }
 
@@ -203,23 +203,36 @@ impl Tickets {
         };
         let space = zone.turning_space.map(|outline| Leg { outline, length: 0.0, span: [span[1], span[1] + 1.0] });
         self.turning_space = space;
-        let ticket = self.kept.take().unwrap_or((scene.clock.step, scene.me.id));
+        let ticket = self.kept.take().unwrap_or(Ticket::new(scene.clock.step, scene.me.id));
         let is_off_lane = zone.has_swerve || space.is_some() || course.is_astray(scene);
         let mut claim = Claim::new(ticket, scene.way.legs().iter().filter_map(clipped).chain(space), is_off_lane);
-        let earlier = self.unused.take().map(|ticket| (ticket, 0)).or_else(|| convoy_ahead(scene));
-        if let Some((wanted, convoy)) = earlier.filter(|_| !is_off_lane && ticket.0 == scene.clock.step) {
+        let exit = course.stages[zone.stages.end].lane;
+        let earlier = self.unused.take().map(|ticket| (ticket, 0)).or_else(|| order::convoy_ahead(scene));
+        if let Some((wanted, convoy)) = earlier.filter(|_| !is_off_lane) {
             let after_own = self.first().map_or(wanted, |own| own.max(wanted));
-            (claim.ticket, claim.convoy) = (ticket.min(earliest_ticket(scene, &claim, after_own)), convoy);
+            (claim.ticket, claim.convoy) = (order::earliest_ticket(scene, &claim, exit, after_own, |_| 0.0), convoy);
         }
         let held = Held {
             claim,
             taken_at: course.along,
             step: scene.clock.step,
             span: [zone.span.start, zone.span.end],
-            exit: course.stages[zone.stages.end].lane,
+            exit,
         };
         self.held[usize::from(self.held[0].is_some())] = Some(held);
         self.waiting_since = None;
+    }
+
+    /// Moves its ticket before that of the car `rival`, which it is waiting for, if that holds nobody up.
+    pub fn go_before(&mut self, scene: &Scene<'_>, rival: &Signal, still_for: f32) {
+        let own_first = self.first().filter(|_| self.held[1].is_some());
+        let Some(held) = self.held.iter_mut().flatten().last().filter(|held| !held.claim.is_off_lane) else { return };
+        let Some(before) = rival.claims().map(|claim| claim.ticket).filter(|&ticket| ticket < held.claim.ticket).last() else { return };
+        let wanted = before.moved(-2, 0);
+        let ticket = order::earliest_ticket(scene, &held.claim, held.exit, own_first.map_or(wanted, |own| own.max(wanted)), |other| order::headway(other, still_for));
+        if ticket < before {
+            held.claim.ticket = ticket;
+        }
     }
 
     /// Hands a ticket back if another car took the last room beyond at the same moment.
@@ -228,7 +241,8 @@ impl Tickets {
             return;
         };
         let berth = self.berth(course, scene, f32::MAX);
-        let was_unseen = |id| scene.world.signal(id).and_then(|it| it.berth).is_some_and(|it| it.let_in_at == held.step);
+        let was_unseen =
+            |id| scene.world.signal(id).and_then(|it| it.berth).is_some_and(|it| it.let_in_at == held.step);
         if let Some((tail, last)) = queue_ahead(scene, &berth)
             && was_unseen(last)
             && tail < berth.along + held.span[1] - course.along
@@ -319,31 +333,6 @@ impl Tickets {
             _ => Ok(()),
         }
     }
-}
-
-/// The ticket of the car just ahead, and this car's place in its convoy, if that has room for one more.
-fn convoy_ahead(scene: &Scene<'_>) -> Option<(Ticket, u8)> {
-    let cars = scene.near.iter().filter(|other| other.sort == Sort::Car && other.shape.axis.dot(scene.me.shape.axis) > 0.0);
-    let hits = cars.filter_map(|other| Some((scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape)?.metres, other)));
-    let claim = scene.signal_of(hits.min_by(|a, b| a.0.total_cmp(&b.0))?.1)?.claims().last()?;
-    (claim.convoy + 1 < LONGEST_CONVOY).then_some((claim.ticket, claim.convoy + 1))
-}
-
-/// The first ticket after `wanted` that goes before nobody who could not easily stop for `claim`.
-fn earliest_ticket(scene: &Scene<'_>, claim: &Claim, mut wanted: Ticket) -> Ticket {
-    /// Metres from the claim within which another car is as good as on it.
-    const ON_IT: f32 = 0.35;
-    scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
-        let needs = scene.profile.stopping_distance(signal.velocity.length());
-        for other in signal.claims().filter(|_| id != scene.me.id) {
-            let committed = other.legs.iter().filter(|leg| leg.span[1] > other.progress && leg.span[0] < other.progress + needs + ON_IT);
-            let mut committed = committed.map(|leg| leg.swept_between(other.progress, other.progress + needs + ON_IT));
-            if other.ticket > wanted && (other.is_off_lane || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT))) {
-                wanted = other.ticket;
-            }
-        }
-    });
-    (wanted.0 + 1, scene.me.id)
 }
 
 /// How far along its lane the centre of a car at `berth` can get behind the queue there, and who is last in that.

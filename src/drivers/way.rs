@@ -34,7 +34,8 @@ impl Leg {
     /// The same up to when it has come `until` metres.
     #[inline]
     pub fn swept_between(&self, metres: f32, until: f32) -> Shape {
-        let [gone, end] = [metres, until].map(|metres| ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length);
+        let [gone, end] = [metres, until]
+            .map(|metres| ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length);
         let Shape { centre, axis, half, .. } = self.outline;
         let half = half + Vec2::X * (end - gone) / 2.0;
         Shape { centre: centre + axis * (end + gone) / 2.0, half, ..self.outline }

@@ -120,12 +120,19 @@ pub(super) fn fit(town: &Town, from: LaneId, to: LaneId, build: &Build) -> Curve
         Curve { fit: if is_clear { Fit::Clear } else { Fit::Tight }, line, leads }
     };
     let is_open = |corners: &Vec<Corner>| {
-        let polygon: Vec<_> = [entry.place].into_iter().chain(corners.iter().map(|it| it.place)).chain([exit.place]).collect();
+        let polygon: Vec<_> =
+            [entry.place].into_iter().chain(corners.iter().map(|it| it.place)).chain([exit.place]).collect();
         polygon.array_windows().all(|&[from, to]| is_drivable(town, from, to, 0.0))
     };
     let direct = direct_corners(&entry, &exit, build, road.lane_width * town.rules.drive_on.sign());
-    let by_nodes = || streets.nodes_across(&town.ground.tiles, &town.nodes, from, to).map(|it| corners_along(town, &it, &entry, &exit, build));
-    let by_loop = || Some(loop_corners(&entry, &exit, build, junction.bounds.centre())).filter(|it| !it.is_empty() && is_open(it));
+    let by_nodes = || {
+        streets
+            .nodes_across(&town.ground.tiles, &town.nodes, from, to)
+            .map(|it| corners_along(town, &it, &entry, &exit, build))
+    };
+    let by_loop = || {
+        Some(loop_corners(&entry, &exit, build, junction.bounds.centre())).filter(|it| !it.is_empty() && is_open(it))
+    };
     let starts: [&dyn Fn() -> Option<Vec<Corner>>; 3] = [&|| Some(direct.clone()).filter(is_open), &by_nodes, &by_loop];
     let mut curves = starts.into_iter().filter_map(|start| start()).map(&fitted);
     let first = curves.next().unwrap_or_else(|| fitted(direct.clone()));
@@ -139,7 +146,8 @@ fn loop_corners(entry: &Pose, exit: &Pose, build: &Build, middle: Vec2) -> Vec<C
     const OPPOSITE: f32 = -0.7;
     let (half, side) = (BULGE * build.radius, entry.sees(exit.place).y.signum());
     let middle = Pose { place: middle, ..*entry };
-    let places = [(-0.6, -1.0), (1.0, -1.0), (1.0, 1.0), (-0.6, 1.0)].map(|(ahead, aside)| middle.after(ahead * half).aside(aside * side * half));
+    let places = [(-0.6, -1.0), (1.0, -1.0), (1.0, 1.0), (-0.6, 1.0)]
+        .map(|(ahead, aside)| middle.after(ahead * half).aside(aside * side * half));
     let places = [&[entry.place], &places[..], &[exit.place]].concat();
     if entry.direction.dot(exit.direction) < OPPOSITE { with_radii(&places, entry, exit, build) } else { Vec::new() }
 }

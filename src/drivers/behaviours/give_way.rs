@@ -82,14 +82,14 @@ mod tests {
     use glam::Vec2;
 
     use super::*;
-    use crate::drivers::{Profile, fixture::Fixture};
+    use crate::drivers::{Profile, fixture::Fixture, signal::Ticket};
 
     /// A car that crosses from the right, `ahead` metres on, with ticket 5.
     fn with_crossing_car(ahead: f32, progress: f32, own_ticket: u64) -> Option<Ask> {
         let fixture = Fixture::new(Profile::safe(), 5.0)
             .with_car(Vec2::new(ahead, -10.0), Vec2::Y, 5.0)
             .claiming(5, 20.0, progress);
-        let outlook = Outlook { precedence: [Some(((own_ticket, 0), 30.0)), None], ..Outlook::default() };
+        let outlook = Outlook { precedence: [Some((Ticket::new(own_ticket, 0), 30.0)), None], ..Outlook::default() };
         fixture.ask(|scene| wait_for_turn(scene, &outlook))
     }
 

@@ -8,7 +8,10 @@ use std::{
 use glam::Vec2;
 
 use crate::{
-    drivers::{Seen, Sort, scene::{SLACK, lies_against}},
+    drivers::{
+        Seen, Sort,
+        scene::{SLACK, lies_against},
+    },
     steering::Shape,
 };
 
@@ -67,7 +70,8 @@ struct Hazard {
 impl Hazard {
     fn new(me: &Shape, other: &Seen, margin: f32, may_scrape: bool) -> Self {
         let gap = me.gap(&other.shape).0;
-        let is_alongside = other.sort != Sort::Person && (may_scrape || gap < TOUCHING) && lies_against(me, &other.shape);
+        let is_alongside =
+            other.sort != Sort::Person && (may_scrape || gap < TOUCHING) && lies_against(me, &other.shape);
         // A moving car also takes up the road that it is about to be on.
         let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { TAKEN_UP / 2.0 } else { 0.0 };
         let shape = Shape {

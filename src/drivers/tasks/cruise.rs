@@ -8,6 +8,7 @@ use crate::{
         Behaviour, Profile, Seen, State,
         behaviours::{self, Gate, Hold, NEAR_ROAD, Outlook, avoid, obey_lights, overtake},
         course::{Course, Zone, point_ahead},
+        itinerary::Dislike,
         mind::Mind,
         pace::Verdict,
         profile::THINK_EVERY,
@@ -155,15 +156,16 @@ impl Cruise {
 
     /// Ticks off the places that it passes, and returns the metres to where it next has to come to rest.
     fn next_halt(&mut self, scene: &Scene<'_>, mind: &mut Mind) -> Result<Option<(f32, State)>, Transition> {
-        /// Metres before the end of its line at which it starts to turn round.
+        /// Metres before the end of its line at which it starts to turn round, and below which speed in m/s.
         const TURNS_WITHIN: f32 = 1.2;
+        const TURNS_BELOW: f32 = 4.0;
         /// Metres of road in which it pulls over by a metre, and the most.
         const PULLING_OVER: f32 = 3.0;
         const LONGEST_PULL: f32 = 20.0;
         let (course, profile) = (&mut self.course, scene.profile);
         let (to_end, turning) = (course.end() - course.along, course.turning_round());
         let turns_now =
-            turning.is_some() && to_end < TURNS_WITHIN && (mind.tickets.until() > course.end() || !scene.is_careful);
+            turning.is_some() && to_end < TURNS_WITHIN && scene.speed < TURNS_BELOW && (mind.tickets.until() > course.end() || !scene.is_careful);
         while let Some(((stage, along), place)) = course.next_call().zip(mind.itinerary.next_place()) {
             let along =
                 turning.map_or(along, |turning| if stage > turning.0 { f32::MAX } else { along.min(course.end()) });
@@ -357,6 +359,9 @@ impl Cruise {
         let red = gate.filter(|(_, gate)| obey_lights::stops_at(scene, gate));
         red.inspect(|(_, gate)| mind.tickets.stop_for_light(along + gate.mouth));
         mind.tickets.confirm(&self.course, scene);
+        if let Some(rival) = mind.signal.waits_for.and_then(|id| scene.world.signal(id)).filter(|_| mind.signal.state == State::Yielding) {
+            mind.tickets.go_before(scene, rival, mind.progress.still_for);
+        }
         (mind.signal.wants, self.diverted_for) = (None, self.diverted_for + scene.elapsed);
         let mut hold = None;
         if let Some(zone) = self.zone_ahead(scene, mind) {
@@ -407,14 +412,14 @@ impl Cruise {
         let is_due = self.diverted_for > DIVERTS_EVERY
             && (mind.itinerary.wanders() || waited > 2.0 * patience && self.diverted_for > patience);
         if let Some(full) = full.filter(|&full| is_due && full <= zone.stages.end) {
-            self.divert(scene, mind, zone.stages.start, full, waited > 2.0 * patience);
+            self.divert(scene, mind, zone.stages.start, full, Dislike::after(waited / patience));
         }
         Hold { metres, state, cause }
     }
 
     /// Chooses anew all that comes after `stage`, keeping out of the road of stage `shunned`.
-    fn divert(&mut self, scene: &Scene<'_>, mind: &mut Mind, stage: usize, shunned: usize, is_hopeless: bool) {
-        mind.itinerary.shun(scene, self.course.stages[shunned].lane.road, SHUNS_FOR, is_hopeless);
+    fn divert(&mut self, scene: &Scene<'_>, mind: &mut Mind, stage: usize, shunned: usize, dislike: Dislike) {
+        mind.itinerary.shun(scene, self.course.stages[shunned].lane.road, SHUNS_FOR, dislike);
         mind.itinerary.forget();
         self.course.cut_after(stage);
         self.keep_course_laid(scene, mind);
@@ -446,7 +451,7 @@ impl Cruise {
         if is_jammed
             || !scene.is_careful && scene.near.iter().filter_map(|other| scene.signal_of(other)).any(|it| it.is_jammed)
         {
-            self.divert(scene, mind, stage, stage + 1, false);
+            self.divert(scene, mind, stage, stage + 1, Dislike::Mild);
         }
     }
 
@@ -498,11 +503,18 @@ fn merging(course: &Course, scene: &Scene<'_>) -> Swerve {
     let (me, along, on) = (&scene.me.shape, course.along, course.lane_at(course.along));
     let (aside, is_parallel) = (on.sees(me.centre).y, on.direction.dot(me.axis) > PARALLEL);
     // Beside a wall it must peel off so gently that its tail clears that.
-    let swing = scene.town.ground.nearest_solid(me, me.half.x).map_or(me.half.x, |wall| (wall.0 / 2.0).max(LEAST_SWING));
+    let swing =
+        scene.town.ground.nearest_solid(me, me.half.x).map_or(me.half.x, |wall| (wall.0 / 2.0).max(LEAST_SWING));
     let radius = (me.half.x * me.half.x / (2.0 * swing)).max(2.0 * scene.profile.corner_radius());
-    let end = (along + Swerve::ramp(aside, radius) + if is_parallel { 0.0 } else { scene.profile.length }).max(scene.profile.length);
+    let end = (along + Swerve::ramp(aside, radius) + if is_parallel { 0.0 } else { scene.profile.length })
+        .max(scene.profile.length);
     let offsets = [if is_parallel { aside } else { 0.0 }; 2];
-    Swerve { marks: [along - 2.0 * INSIDE, along, along, end], offsets, purpose: Purpose::Merging, is_cleared: !scene.me.is_standing() }
+    Swerve {
+        marks: [along - 2.0 * INSIDE, along, along, end],
+        offsets,
+        purpose: Purpose::Merging,
+        is_cleared: !scene.me.is_standing(),
+    }
 }
 
 /// Whether the car stands for something that is not simply waiting its own turn.

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::transition::{Aim, Goal, Transition};
 use crate::{
-    drivers::{Sort, course::Course, mind::Mind, scene::Scene},
+    drivers::{Sort, course::Course, itinerary::Dislike, mind::Mind, scene::Scene},
     roads::LaneId,
     steering::Shape,
 };
@@ -88,7 +88,7 @@ pub(super) fn choices(scene: &Scene<'_>, mind: &Mind) -> Vec<Choice> {
         let leads_inwards = road.is_dead_end
             && road.back.is_some_and(|back| !streets.road(back).is_dead_end || streets.junction(road.to).arms == 1);
         let is_unwanted = mind.bound_for.is_some_and(|bound| bound.road != lane.road)
-            || mind.itinerary.shuns(scene, lane.road).is_some_and(|it| it.is_hopeless);
+            || mind.itinerary.shuns(scene, lane.road).is_some_and(|it| it.dislike == Dislike::Utter);
         let is_in_trouble = mind.progress.tries > 0 || at.x < 0.0;
         let toll = f32::from(is_unwanted || !road.is_on_circuit) * UNWANTED
             + f32::from(leads_inwards && is_in_trouble && mind.itinerary.wanders()) * INWARDS;

@@ -15,7 +15,7 @@ use crate::{
         mind::Mind,
         pace::{CLOSE_ENOUGH, Verdict, speed_to_stop},
         scene::Scene,
-        signal::Claim,
+        signal::{Claim, Ticket},
     },
     roads::Pose,
     steering::Shape,
@@ -179,7 +179,7 @@ impl Manoeuvre {
 
     /// Claims the ground of all its arcs, and says where earlier tickets make it wait.
     fn claim(&self, scene: &mut Scene<'_>, mind: &mut Mind) -> Option<crate::drivers::pace::Ask> {
-        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert((scene.clock.step, scene.me.id)), scene.pose());
+        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert(Ticket::new(scene.clock.step, scene.me.id)), scene.pose());
         scene.way.start(&scene.me.shape);
         for arc in self.arcs.iter().rev().chain([&RUN_ON]) {
             pose = scene.way.follow_arc(Pose { bend: arc.lock, ..pose }, arc.length);

@@ -17,7 +17,7 @@ use crate::{
         pace::Verdict,
         quarry::is_quarry,
         scene::Scene,
-        signal::Claim,
+        signal::{Claim, Ticket},
     },
     roads::Pose,
     steering::{Agent, wander},
@@ -89,7 +89,7 @@ impl Roam {
         );
         scene.look_along_way(NEAR_ROAD);
         mind.note_gate(outlook.gate, scene);
-        let ticket = *mind.tickets.kept.get_or_insert((scene.clock.step, scene.me.id));
+        let ticket = *mind.tickets.kept.get_or_insert(Ticket::new(scene.clock.step, scene.me.id));
         let claims = scene.is_careful && mind.progress.stood_for == 0.0;
         mind.signal.claims[0] = claims.then(|| Claim::new(ticket, scene.way.legs().iter().copied(), true));
         mind.tickets.kept = Some(ticket).filter(|_| claims);

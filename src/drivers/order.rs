@@ -1,0 +1,78 @@
+//! When a car may have an earlier ticket than its turn: in a convoy, or past one that cannot go yet anyway.
+//!
+//! Strictly first come, first served would start and stop for every car, and leave a wide junction
+//! idle. Any order is safe, as long as those who are passed can stop, and are not shut in.
+
+use super::{
+    Signal, Sort,
+    scene::{SIDE_MARGIN, Scene},
+    signal::{Claim, Ticket},
+};
+use crate::roads::LaneId;
+
+/// Cars of one lane that go in a row before the others have their turn.
+const LONGEST_CONVOY: u8 = 4;
+/// Metres from a claim within which another car is as good as on it.
+const ON_IT: f32 = 0.35;
+/// Seconds that another car must be from the ground, for a car to slip across before it.
+const SLIPPING_TIME: f32 = 2.5;
+
+/// The ticket of the car just ahead, and this car's place in its convoy, if that has room for one more.
+pub(super) fn convoy_ahead(scene: &Scene<'_>) -> Option<(Ticket, u8)> {
+    let me = &scene.me.shape;
+    let cars = scene.near.iter().filter(|other| other.sort == Sort::Car && other.shape.axis.dot(me.axis) > 0.0);
+    let hits = cars.filter_map(|other| Some((scene.way.hit(me, SIDE_MARGIN, &other.shape)?.metres, other)));
+    let claim = scene.signal_of(hits.min_by(|a, b| a.0.total_cmp(&b.0))?.1)?.claims().last()?;
+    (claim.convoy + 1 < LONGEST_CONVOY).then_some((claim.ticket, claim.convoy + 1))
+}
+
+/// Metres that `other` must be from the ground of a car that has stood for `still_for` seconds and
+/// wants to go before it. One that has stood longer is let go as soon as it is near.
+pub(super) fn headway(other: &Signal, still_for: f32) -> f32 {
+    /// The speed in m/s that one which stands would soon have.
+    const SETTING_OFF: f32 = 5.0;
+    SLIPPING_TIME * other.velocity.length().max(if other.still_for >= still_for { SETTING_OFF } else { 0.0 })
+}
+
+/// The first ticket after `wanted`, and no later than its own, with which `claim` goes before
+/// nobody who is within their stopping distance and `headway` of it, or who would be shut in behind
+/// this car in the lane `exit`.
+pub(super) fn earliest_ticket(scene: &Scene<'_>, claim: &Claim, exit: LaneId, mut wanted: Ticket, headway: impl Fn(&Signal) -> f32) -> Ticket {
+    let berth = claim.legs.last().map(|last| last.swept_from(last.span[1]));
+    scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
+        let needs = scene.profile.stopping_distance(signal.velocity.length()) + headway(signal) + ON_IT;
+        let goes_further = signal.berth.is_none_or(|berth| berth.lane != exit);
+        let is_shut_in = || goes_further && signal.claims().flat_map(Claim::ground).any(|ground| berth.is_some_and(|it| it.gap(&ground).0 < 0.0));
+        for other in signal.claims().filter(|other| id != scene.me.id && other.ticket < claim.ticket) {
+            let span = [other.progress, other.progress + needs];
+            let committed = other.legs.iter().filter(|leg| leg.span[1] > span[0] && leg.span[0] < span[1]);
+            let mut committed = committed.map(|leg| leg.swept_between(span[0], span[1]));
+            if other.ticket > wanted && (other.is_off_lane || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT)) || is_shut_in()) {
+                wanted = other.ticket;
+            }
+        }
+    });
+    wanted.moved(1, scene.me.id).min(claim.ticket)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::drivers::{Profile, fixture::Fixture};
+
+    /// Whether a car gets before one with ticket 5 that crosses its way from so many metres to the right.
+    fn gets_before(metres: f32, speed: f32) -> bool {
+        let fixture = Fixture::new(Profile::safe(), 0.0).with_car(Vec2::new(10.0, -metres), Vec2::Y, speed).claiming(5, 60.0, 0.0);
+        fixture.ask(|scene| {
+            let claim = Claim::new(Ticket::new(9, 0), scene.way.legs().iter().copied(), false);
+            earliest_ticket(scene, &claim, LaneId::default(), Ticket::new(1, 0), |_| 0.0) < Ticket::new(5, 1)
+        })
+    }
+
+    #[test]
+    fn a_car_may_go_before_one_that_stands_or_is_far_off_but_not_before_one_that_could_not_stop() {
+        assert_eq!([gets_before(5.0, 0.0), gets_before(30.0, 8.0), gets_before(10.0, 8.0)], [true, true, false]);
+    }
+}
