@@ -6,12 +6,13 @@ use strum::VariantArray;
 
 use super::{
     Behaviour, Clock, Decision, Errand, Intent, Profile, Scratch, Seen, Signal, State, Surroundings, Tally, behaviours,
+    course::Course,
     itinerary::Dislike,
     mind::Mind,
     pace::Pace,
     profile::THINK_EVERY,
     quarry::Chase,
-    recovery::{self, Remedy},
+    recovery::{self, Remedy, Trouble},
     scene::Scene,
     sees,
     tasks::{Aim, Goal, Task, Transition},
@@ -192,14 +193,21 @@ impl Driver {
             .filter(|_| mind.whims.random::<f32>() < ACTS_A_SECOND * scene.elapsed)?;
         let then =
             if let Task::Roam(roam) = &self.task { Some(roam.aim).filter(|aim| *aim == Aim::Place) } else { None };
+        let streets = &scene.town.streets;
+        let leads_out = |course: &Course| {
+            streets.road(course.stages[0].lane.road).back.is_some_and(|back| streets.leads_inwards(back))
+        };
         let goal = match (remedy, course) {
             (Remedy::BackUp, _) => Goal::BackUp(BACKS_UP * profile.turning_radius),
-            (Remedy::GiveUpRoad, Some(course)) => {
+            // In a dead end the only way out of a jam is outwards.
+            (Remedy::GiveUpRoad, Some(course)) if trouble == Trouble::Cornered || !leads_out(course) => {
                 let blocked = course.stages[course.stage_at(course.along + 2.0 * profile.length)].lane.road;
                 mind.itinerary.shun(scene, blocked, GIVEN_UP_FOR, Dislike::Utter);
                 Goal::LineUp
             }
-            (Remedy::LineUp, _) if then.is_none() && profile.keeps_lane && !scene.town.streets.all().is_empty() => {
+            (Remedy::LineUp | Remedy::GiveUpRoad, _)
+                if then.is_none() && profile.keeps_lane && !scene.town.streets.all().is_empty() =>
+            {
                 Goal::LineUp
             }
             _ => Goal::Shuffle,

@@ -3,7 +3,11 @@
 use glam::Vec2;
 
 use super::{
-    Clock, Profile, Scratch, Seen, Signal, Sort, Surroundings, course::Course, scene::Scene, signal::{Claim, Ticket}, way::Way,
+    Clock, Profile, Scratch, Seen, Signal, Sort, Surroundings,
+    course::Course,
+    scene::Scene,
+    signal::{Claim, Ticket},
+    way::Way,
 };
 use crate::{
     map::{Ground, parse_tiles},

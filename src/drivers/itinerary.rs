@@ -7,7 +7,7 @@ use rand::{RngExt, seq::IndexedRandom};
 use rand_pcg::Pcg32;
 
 use super::{course::Course, scene::Scene};
-use crate::roads::{LaneId, Road, RoadId, Spot, Turn};
+use crate::roads::{LaneId, RoadId, Spot, Turn};
 
 /// The most lanes that a car keeps in mind.
 const MOST_STAGES: usize = 16;
@@ -157,8 +157,7 @@ impl Itinerary {
 
     /// Keeps out of `road` for so many `seconds`.
     pub fn shun(&mut self, scene: &Scene<'_>, road: RoadId, seconds: f32, dislike: Dislike) {
-        let shunned =
-            Some(Shunned { road, until_step: scene.clock.step + (seconds / scene.clock.dt) as u64, dislike });
+        let shunned = Some(Shunned { road, until_step: scene.clock.step + (seconds / scene.clock.dt) as u64, dislike });
         self.shunned = [shunned, self.shunned.into_iter().flatten().find(|known| known.road != road)];
     }
 
@@ -319,20 +318,16 @@ impl Itinerary {
     }
 }
 
-/// Whether `road` is a dead end in which the car can hardly turn round.
+/// Whether `road` leads, with no choice on the way, to a corner that the car cannot take in one go or
+/// a dead end in which it can hardly turn round.
 fn is_cramped(scene: &Scene<'_>, road: RoadId) -> bool {
-    /// Diagonals of itself across which a car turns round in three or four moves, and roads that are looked along.
+    /// Diagonals of itself across which a car turns round in three or four moves.
     const ROOMY: f32 = 1.5;
-    const FURTHEST: usize = 4;
-    let streets = &scene.town.streets;
-    let only_way_on = |&road: &RoadId| {
-        let mut ways = streets.turns(road).filter(|turn| !turn.1.is_back);
-        ways.next().filter(|_| ways.next().is_none()).map(|turn| turn.0)
+    let (streets, build, roads) = (&scene.town.streets, scene.profile.build(), scene.town.streets.without_choice(road));
+    let is_tight = |(from, to)| {
+        !streets.lanes_of(from).any(|from| streets.lanes_of(to).any(|to| scene.town.fits(from, to, &build)))
     };
-    let last = || std::iter::successors(Some(road), only_way_on).take(FURTHEST).last().map(|last| streets.road(last));
-    let has_no_room = |last: &Road| {
-        let head = streets.junction(last.to);
-        head.arms == 1 && 2.0 * head.bounds.extent().max_element() < ROOMY * scene.profile.size().length()
-    };
-    streets.road(road).is_dead_end && last().is_some_and(has_no_room)
+    let head = roads.clone().last().map(|last| streets.junction(streets.road(last).to)).filter(|head| head.arms == 1);
+    head.is_some_and(|head| 2.0 * head.bounds.extent().max_element() < ROOMY * build.size.length())
+        || roads.clone().zip(roads.skip(1)).any(is_tight)
 }

@@ -9,7 +9,7 @@
 //! |---|---|
 //! | [`behaviours`] | the list: aims that call `seek` and `wander`, and rules that call `arrive` or brake |
 //! | `tasks` | where the point ahead comes from: a lane, open ground, a manoeuvre, or nowhere |
-//! | `course`, `itinerary` | the lanes and turns ahead, and how they are chosen |
+//! | `course`, `itinerary`, `jams` | the lanes and turns ahead, and how they are chosen |
 //! | `tickets`, `order` | who goes first |
 //! | `recovery` | noticing that the car is stuck, and the remedies |
 //! | [`Driver`], [`Fleet`] | one car's thought, and the step of all of them |
@@ -26,6 +26,7 @@ mod fixture;
 mod fleet;
 mod intent;
 mod itinerary;
+mod jams;
 mod mind;
 mod order;
 mod pace;

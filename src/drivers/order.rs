@@ -37,17 +37,30 @@ pub(super) fn headway(other: &Signal, still_for: f32) -> f32 {
 /// The first ticket after `wanted`, and no later than its own, with which `claim` goes before
 /// nobody who is within their stopping distance and `headway` of it, or who would be shut in behind
 /// this car in the lane `exit`.
-pub(super) fn earliest_ticket(scene: &Scene<'_>, claim: &Claim, exit: LaneId, mut wanted: Ticket, headway: impl Fn(&Signal) -> f32) -> Ticket {
+pub(super) fn earliest_ticket(
+    scene: &Scene<'_>,
+    claim: &Claim,
+    exit: LaneId,
+    mut wanted: Ticket,
+    headway: impl Fn(&Signal) -> f32,
+) -> Ticket {
     let berth = claim.legs.last().map(|last| last.swept_from(last.span[1]));
     scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
         let needs = scene.profile.stopping_distance(signal.velocity.length()) + headway(signal) + ON_IT;
         let goes_further = signal.berth.is_none_or(|berth| berth.lane != exit);
-        let is_shut_in = || goes_further && signal.claims().flat_map(Claim::ground).any(|ground| berth.is_some_and(|it| it.gap(&ground).0 < 0.0));
+        let is_shut_in = || {
+            goes_further
+                && signal.claims().flat_map(Claim::ground).any(|ground| berth.is_some_and(|it| it.gap(&ground).0 < 0.0))
+        };
         for other in signal.claims().filter(|other| id != scene.me.id && other.ticket < claim.ticket) {
             let span = [other.progress, other.progress + needs];
             let committed = other.legs.iter().filter(|leg| leg.span[1] > span[0] && leg.span[0] < span[1]);
             let mut committed = committed.map(|leg| leg.swept_between(span[0], span[1]));
-            if other.ticket > wanted && (other.is_off_lane || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT)) || is_shut_in()) {
+            if other.ticket > wanted
+                && (other.is_off_lane
+                    || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT))
+                    || is_shut_in())
+            {
                 wanted = other.ticket;
             }
         }
@@ -64,7 +77,9 @@ mod tests {
 
     /// Whether a car gets before one with ticket 5 that crosses its way from so many metres to the right.
     fn gets_before(metres: f32, speed: f32) -> bool {
-        let fixture = Fixture::new(Profile::safe(), 0.0).with_car(Vec2::new(10.0, -metres), Vec2::Y, speed).claiming(5, 60.0, 0.0);
+        let fixture = Fixture::new(Profile::safe(), 0.0)
+            .with_car(Vec2::new(10.0, -metres), Vec2::Y, speed)
+            .claiming(5, 60.0, 0.0);
         fixture.ask(|scene| {
             let claim = Claim::new(Ticket::new(9, 0), scene.way.legs().iter().copied(), false);
             earliest_ticket(scene, &claim, LaneId::default(), Ticket::new(1, 0), |_| 0.0) < Ticket::new(5, 1)

@@ -193,6 +193,7 @@ pub(super) fn remedy(trouble: Trouble, tries: u8, is_astray: bool) -> Option<Rem
         (Trouble::Cornered | Trouble::TooCloseToPass, 0) if !is_astray => Some(Remedy::BackUp),
         (Trouble::TooCloseToPass, 1..4) | (Trouble::Stranded, _) => Some(Remedy::GiveUpRoad),
         (Trouble::TooCloseToPass, _) => None,
+        (Trouble::Cornered, 4..) => Some(Remedy::GiveUpRoad),
         (Trouble::Cornered, 2..) | (Trouble::Deadlocked, 1..) if !is_astray => Some(Remedy::GiveUpRoad),
         (_, tries) if tries % 4 == 3 => Some(Remedy::Shuffle),
         _ => Some(Remedy::LineUp),

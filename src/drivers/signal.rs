@@ -62,7 +62,9 @@ impl Claim {
     #[inline]
     pub fn copy(own: &mut Option<Claim>, other: Option<&Claim>) {
         match (own, other) {
-            (Some(own), Some(other)) if Arc::ptr_eq(&own.legs, &other.legs) => (own.ticket, own.progress) = (other.ticket, other.progress),
+            (Some(own), Some(other)) if Arc::ptr_eq(&own.legs, &other.legs) => {
+                (own.ticket, own.progress) = (other.ticket, other.progress)
+            }
             (own, other) => *own = other.cloned(),
         }
     }

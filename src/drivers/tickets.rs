@@ -18,7 +18,7 @@ use super::{
     way::Leg,
 };
 use crate::{
-    roads::{LaneId, RoadId},
+    roads::{Bounds, LaneId, RoadId},
     steering::Shape,
 };
 
@@ -112,7 +112,10 @@ impl Tickets {
     }
 
     /// The same for a light that has changed. At the next green it may go before those who have come since.
-    pub fn stop_for_light(&mut self, along: f32) {
+    pub fn stop_for_light(&mut self, along: f32, lane: LaneId) {
+        // The ticket that lets it into a short lane can reach past the light.
+        let into_lane = self.held.iter().flatten().filter(|held| held.exit == lane).map(|held| held.span[1]);
+        let along = into_lane.fold(along, f32::max);
         self.unused =
             self.held.iter().flatten().find(|held| held.span[1] > along).map(|held| held.claim.ticket).or(self.unused);
         self.give_up_beyond(along);
@@ -166,6 +169,10 @@ impl Tickets {
         is_stopped_by_light: bool,
     ) -> Result<(), Refusal> {
         let to_line = zone.span.start - course.along;
+        if to_line < -INSIDE {
+            // It cannot wait where it is for its first ticket to be used up.
+            self.held[1] = None;
+        }
         if to_line > scene.profile.asking_distance(scene.speed) || self.held[1].is_some() {
             return Err(Refusal::TooEarly);
         }
@@ -227,9 +234,18 @@ impl Tickets {
     pub fn go_before(&mut self, scene: &Scene<'_>, rival: &Signal, still_for: f32) {
         let own_first = self.first().filter(|_| self.held[1].is_some());
         let Some(held) = self.held.iter_mut().flatten().last().filter(|held| !held.claim.is_off_lane) else { return };
-        let Some(before) = rival.claims().map(|claim| claim.ticket).filter(|&ticket| ticket < held.claim.ticket).last() else { return };
+        let Some(before) = rival.claims().map(|claim| claim.ticket).filter(|&ticket| ticket < held.claim.ticket).last()
+        else {
+            return;
+        };
         let wanted = before.moved(-2, 0);
-        let ticket = order::earliest_ticket(scene, &held.claim, held.exit, own_first.map_or(wanted, |own| own.max(wanted)), |other| order::headway(other, still_for));
+        let ticket = order::earliest_ticket(
+            scene,
+            &held.claim,
+            held.exit,
+            own_first.map_or(wanted, |own| own.max(wanted)),
+            |other| order::headway(other, still_for),
+        );
         if ticket < before {
             held.claim.ticket = ticket;
         }
@@ -276,9 +292,15 @@ impl Tickets {
     fn is_welcome(&self, scene: &Scene<'_>, lane: LaneId) -> Result<(), Option<u32>> {
         let (streets, mut rival, mut inside) = (&scene.town.streets, None, 0);
         let road = streets.road(lane.road);
-        if streets.junction(road.to).arms == 1 {
-            scene.world.cars_on(lane.road, &mut |id, _| (rival, inside) = (Some(id), inside + 1));
-            if inside >= 2 + (road.length() / DEAD_END_PER_CAR) as u32 {
+        if road.is_dead_end {
+            let (is_last, is_narrowed) = (streets.junction(road.to).arms == 1, is_narrowed(scene, lane.road));
+            for counted in [Some(lane.road), road.back.filter(|_| is_last && is_narrowed)].into_iter().flatten() {
+                scene
+                    .world
+                    .cars_on(counted, &mut |id, _| (rival, inside) = (Some(id), inside + u32::from(id != scene.me.id)));
+            }
+            // A queue beside something that stands there would shut in those who have to get round it.
+            if is_narrowed && inside > 0 || is_last && inside >= 2 + (road.length() / DEAD_END_PER_CAR) as u32 {
                 return Err(rival);
             }
         }
@@ -348,6 +370,22 @@ fn queue_ahead(scene: &Scene<'_>, berth: &Berth) -> Option<(f32, u32)> {
     let tail =
         queue.iter().fold(f32::MAX, |tail, (car, _)| (car.stop + car.length / 2.0).min(tail - car.gap) - car.length);
     queue.last().map(|last| (tail - berth.gap - berth.length / 2.0, last.1))
+}
+
+/// Whether a parked car or an obstacle stands in the way back out of `road`.
+fn is_narrowed(scene: &Scene<'_>, road: RoadId) -> bool {
+    let streets = &scene.town.streets;
+    let Some(back) = streets.road(road).back.map(|back| streets.road(back)).filter(|back| back.lanes.len() == 1) else {
+        return false;
+    };
+    let (lane, mut bounds, mut near) = (&back.lanes[0], Bounds::EMPTY, Vec::new());
+    lane.poses(lane.least_radius()).for_each(|(_, pose)| bounds.cover(pose.place, back.lane_width / 2.0));
+    scene.world.bodies_near(bounds.centre(), bounds.extent(), &mut near);
+    near.retain(|other| scene.signal_of(other).is_some_and(|signal| signal.state == State::Parked));
+    scene.town.ground.obstacles_near(bounds.centre(), bounds.extent(), |shape| near.push(Seen::fixed(shape)));
+    near.iter()
+        .map(|other| (lane.nearest(other.shape.centre), other.shape.half.y))
+        .any(|(at, half)| (0.0..lane.length()).contains(&at.x) && at.y.abs() < half + scene.profile.width / 2.0)
 }
 
 /// Whether no car stands within `metres` on the way, other than those that are let through already.

@@ -122,7 +122,10 @@ pub(super) fn fit(town: &Town, from: LaneId, to: LaneId, build: &Build) -> Curve
     let is_open = |corners: &Vec<Corner>| {
         let polygon: Vec<_> =
             [entry.place].into_iter().chain(corners.iter().map(|it| it.place)).chain([exit.place]).collect();
-        polygon.array_windows().all(|&[from, to]| is_drivable(town, from, to, 0.0))
+        let turns_back = polygon
+            .array_windows()
+            .any(|&[a, b, c]| (b - a).normalize_or(entry.direction).dot((c - b).normalize_or(exit.direction)) < -0.99);
+        !turns_back && polygon.array_windows().all(|&[from, to]| is_drivable(town, from, to, 0.0))
     };
     let direct = direct_corners(&entry, &exit, build, road.lane_width * town.rules.drive_on.sign());
     let by_nodes = || {

@@ -177,6 +177,23 @@ impl Streets {
         &self.junctions[id.0 as usize]
     }
 
+    /// Whether `road` leads further into a dead end, while the other way leads out of it.
+    pub fn leads_inwards(&self, id: RoadId) -> bool {
+        let (road, ends) = (self.road(id), |road: &Road| self.junction(road.to).arms == 1);
+        road.is_dead_end
+            && road.back.map(|back| self.road(back)).is_some_and(|back| !back.is_dead_end || ends(road) && !ends(back))
+    }
+
+    /// `road`, and the first few after it that a car cannot help taking, short of turning back.
+    pub fn without_choice(&self, road: RoadId) -> impl Iterator<Item = RoadId> + Clone {
+        const FURTHEST: usize = 5;
+        let only_way_on = |&road: &RoadId| {
+            let mut ways = self.turns(road).filter(|turn| !turn.1.is_back);
+            ways.next().filter(|_| ways.next().is_none()).map(|turn| turn.0)
+        };
+        std::iter::successors(Some(road), only_way_on).take(FURTHEST)
+    }
+
     /// The turns at the end of a road, each with the road that it leads to.
     #[inline]
     pub fn turns(&self, from: RoadId) -> impl Iterator<Item = (RoadId, &Turn)> + Clone {

@@ -168,7 +168,8 @@ fn find_swerve(
         // Nose out, it clears the thing before the ramp is quite done.
         (out, back) = (out.min(at.x - reach + me.half.y), back.max(at.x + reach - me.half.y));
         offset = side * (side * offset).max(side * at.y + shape.reach(direction.perp()) + me.half.y + PASSING_GAP);
-        if offset.abs() > WIDEST + shape.half.y {
+        // With no offset the thing is not in the lane at all, and the car only has to get back into that.
+        if offset == 0.0 || offset.abs() > WIDEST + shape.half.y {
             return None;
         }
         let easy = Swerve::ramp(offset, EASY * radius);

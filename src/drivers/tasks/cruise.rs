@@ -9,6 +9,7 @@ use crate::{
         behaviours::{self, Gate, Hold, NEAR_ROAD, Outlook, avoid, obey_lights, overtake},
         course::{Course, Zone, point_ahead},
         itinerary::Dislike,
+        jams,
         mind::Mind,
         pace::Verdict,
         profile::THINK_EVERY,
@@ -78,8 +79,11 @@ impl Cruise {
 
     /// Whether the car is coming up to where it has to turn round.
     pub fn nears_dead_end(&self, profile: &Profile) -> bool {
+        /// Metres before its end from which a dead end is one. A shorter one is from the junction before it.
+        const LONG_DEAD_END: f32 = 45.0;
         let is_near = |(stage, _): (usize, _)| {
-            self.course.stages[stage].span.end - self.course.along
+            self.course.stages[stage.saturating_sub(1)].span.end.max(self.course.stages[stage].span.end - LONG_DEAD_END)
+                - self.course.along
                 < profile.asking_distance(profile.max_speed) + 3.0 * profile.length
         };
         self.course.turning_round().is_some_and(is_near)
@@ -164,8 +168,10 @@ impl Cruise {
         const LONGEST_PULL: f32 = 20.0;
         let (course, profile) = (&mut self.course, scene.profile);
         let (to_end, turning) = (course.end() - course.along, course.turning_round());
-        let turns_now =
-            turning.is_some() && to_end < TURNS_WITHIN && scene.speed < TURNS_BELOW && (mind.tickets.until() > course.end() || !scene.is_careful);
+        let turns_now = turning.is_some()
+            && to_end < TURNS_WITHIN
+            && scene.speed < TURNS_BELOW
+            && (mind.tickets.until() > course.end() || !scene.is_careful);
         while let Some(((stage, along), place)) = course.next_call().zip(mind.itinerary.next_place()) {
             let along =
                 turning.map_or(along, |turning| if stage > turning.0 { f32::MAX } else { along.min(course.end()) });
@@ -260,25 +266,20 @@ impl Cruise {
         if self.course.swerve.is_none() && scene.is_careful && mind.tickets.first().is_none() && !is_stale {
             is_stale = self.change_lanes(scene, mind, halt);
         }
-        let now = self.course.swerve;
-        if is_stale {
-            self.probed = self.probed.max(now.map_or(0.0, |swerve| swerve.marks[3] - along + profile.length));
-            self.look(scene);
-        }
-        let is_same = |(one, other): (Swerve, Swerve)| {
-            (one.offsets[1] - other.offsets[1]).abs().max((one.marks[3] - other.marks[3]).abs()) < SAME
+        let is_same = |(one, other): &(Swerve, Swerve)| {
+            (one.offsets[1] - other.offsets[1]).abs() < SAME / 4.0 && (one.marks[3] - other.marks[3]).abs() < SAME
         };
-        let before = before.filter(|swerve| along < swerve.marks[3]);
-        if let Some(start) = before
-            .iter()
-            .chain(&now)
-            .map(|swerve| swerve.marks[0])
-            .reduce(f32::min)
-            .filter(|_| !before.zip(now).is_some_and(is_same))
-        {
+        let (before, now) = (before.filter(|swerve| along < swerve.marks[3]), self.course.swerve);
+        if let Some((same, _)) = before.zip(now).filter(is_same) {
+            self.course.swerve = Some(same);
+        } else if let Some(start) = before.iter().chain(&now).map(|swerve| swerve.marks[0]).reduce(f32::min) {
             mind.tickets.give_up_beyond(start);
             mind.tally.overtakes +=
                 u32::from(now.is_some_and(|swerve| swerve.purpose == Purpose::Overtaking) && before.is_none());
+        }
+        if is_stale {
+            self.probed = self.probed.max(now.map_or(0.0, |swerve| swerve.marks[3] - along + profile.length));
+            self.look(scene);
         }
     }
 
@@ -357,9 +358,11 @@ impl Cruise {
     fn take_turns(&mut self, scene: &mut Scene<'_>, mind: &mut Mind, gate: Option<(usize, Gate)>) -> Option<Hold> {
         let along = self.course.along;
         let red = gate.filter(|(_, gate)| obey_lights::stops_at(scene, gate));
-        red.inspect(|(_, gate)| mind.tickets.stop_for_light(along + gate.mouth));
+        red.inspect(|(stage, gate)| mind.tickets.stop_for_light(along + gate.mouth, self.course.stages[*stage].lane));
         mind.tickets.confirm(&self.course, scene);
-        if let Some(rival) = mind.signal.waits_for.and_then(|id| scene.world.signal(id)).filter(|_| mind.signal.state == State::Yielding) {
+        if let Some(rival) =
+            mind.signal.waits_for.and_then(|id| scene.world.signal(id)).filter(|_| mind.signal.state == State::Yielding)
+        {
             mind.tickets.go_before(scene, rival, mind.progress.still_for);
         }
         (mind.signal.wants, self.diverted_for) = (None, self.diverted_for + scene.elapsed);
@@ -441,17 +444,8 @@ impl Cruise {
         if !is_time || !mind.itinerary.wanders() || self.scouted.replace(here.lane.road) == Some(here.lane.road) {
             return;
         }
-        let (streets, start) = (&scene.town.streets, self.course.lane_at(next.span.start).place);
-        let mut bounds = streets.junction(streets.road(next.lane.road).to).bounds;
-        bounds.cover(start.move_towards(streets.lane(next.lane).end().place, scene.profile.length), 0.0);
-        scene.look(bounds.centre(), bounds.extent());
-        let mut is_jammed =
-            scene.near.iter().filter_map(|other| scene.signal_of(other)).any(|it| it.is_jammed && it.berth.is_none());
-        scene.world.cars_on(next.lane.road, &mut |_, signal| is_jammed |= signal.is_jammed);
-        if is_jammed
-            || !scene.is_careful && scene.near.iter().filter_map(|other| scene.signal_of(other)).any(|it| it.is_jammed)
-        {
-            self.divert(scene, mind, stage, stage + 1, Dislike::Mild);
+        if let Some(dislike) = jams::dislike_of(scene, next.lane) {
+            self.divert(scene, mind, stage, stage + 1, dislike);
         }
     }
 
@@ -520,5 +514,6 @@ fn merging(course: &Course, scene: &Scene<'_>) -> Swerve {
 /// Whether the car stands for something that is not simply waiting its own turn.
 fn is_obstructed(scene: &Scene<'_>, mind: &Mind) -> bool {
     let has_ticket = |id| scene.world.signal(id).is_some_and(|signal| signal.claims().next().is_some());
-    mind.signal.state != State::Yielding && !mind.signal.waits_for.is_some_and(has_ticket)
+    matches!(mind.signal.state, State::Following | State::Blocked | State::Braking)
+        && !mind.signal.waits_for.is_some_and(has_ticket)
 }

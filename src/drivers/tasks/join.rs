@@ -37,6 +37,15 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    /// Whether it is not one that a car of this turning `radius` has given up. The best always is.
+    pub fn is_welcome(&self, radius: f32) -> bool {
+        self.toll <= INWARDS * radius
+    }
+
+    pub fn without_toll(self) -> Self {
+        Self { toll: 0.0, ..self }
+    }
+
     /// Metres of manoeuvring that a car at `shape` still needs to drive off along it. At an `ease`
     /// of 1 the middle of the road is good enough, and at 0 only the lane itself is.
     pub fn effort(&self, scene: &Scene<'_>, shape: &Shape, ease: f32) -> f32 {
@@ -85,8 +94,7 @@ pub(super) fn choices(scene: &Scene<'_>, mind: &Mind) -> Vec<Choice> {
         let (line, road) = (streets.lane(lane), streets.road(lane.road));
         let at = line.nearest(me.centre);
         let is_abreast = at.x < line.length() - 0.1 && (at.x > -radius || junction == Some(road.from));
-        let leads_inwards = road.is_dead_end
-            && road.back.is_some_and(|back| !streets.road(back).is_dead_end || streets.junction(road.to).arms == 1);
+        let leads_inwards = streets.leads_inwards(lane.road);
         let is_unwanted = mind.bound_for.is_some_and(|bound| bound.road != lane.road)
             || mind.itinerary.shuns(scene, lane.road).is_some_and(|it| it.dislike == Dislike::Utter);
         let is_in_trouble = mind.progress.tries > 0 || at.x < 0.0;

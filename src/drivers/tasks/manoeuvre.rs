@@ -39,6 +39,8 @@ const DRIVING_BY: f32 = 3.0;
 const PLANNED_RANGE: f32 = 3.0;
 /// The try from which lining up gets no more exact.
 const MOST_EXACT: u8 = 6;
+/// Tries after which it picks a lane at random.
+const FAITHFUL_TRIES: u8 = 5;
 /// Tries after which even a careful driver scrapes along a wall to get away from it.
 const SCRAPES_AFTER: u8 = 4;
 
@@ -77,7 +79,12 @@ impl Manoeuvre {
                 off_course(shape, (place - shape.centre).normalize_or(shape.axis), radius) + f32::from(is_too_near)
             }),
             Goal::LineUp => {
-                let (obstructed, choices) = (obstruction(scene), join::choices(scene, mind));
+                let (obstructed, mut choices) = (obstruction(scene), join::choices(scene, mind));
+                // The lane that seems easiest may be the one that cannot be reached.
+                if mind.progress.tries > FAITHFUL_TRIES && !choices.is_empty() {
+                    choices.retain(|choice| choice.is_welcome(radius));
+                    choices = vec![choices[mind.whims.random_range(0..choices.len())].without_toll()];
+                }
                 // Each try that did not do is followed by a more exact one.
                 let ease = 1.0 / f32::from(mind.progress.tries.min(MOST_EXACT));
                 plan(scene, mind, |scene, shape| {
@@ -179,7 +186,8 @@ impl Manoeuvre {
 
     /// Claims the ground of all its arcs, and says where earlier tickets make it wait.
     fn claim(&self, scene: &mut Scene<'_>, mind: &mut Mind) -> Option<crate::drivers::pace::Ask> {
-        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert(Ticket::new(scene.clock.step, scene.me.id)), scene.pose());
+        let (ticket, mut pose) =
+            (*mind.tickets.kept.get_or_insert(Ticket::new(scene.clock.step, scene.me.id)), scene.pose());
         scene.way.start(&scene.me.shape);
         for arc in self.arcs.iter().rev().chain([&RUN_ON]) {
             pose = scene.way.follow_arc(Pose { bend: arc.lock, ..pose }, arc.length);

@@ -262,6 +262,15 @@ impl Survey {
                 streets.push(stub(stretch));
             }
         }
+        // The gap between a pillar in a square and the wall is no street.
+        streets.retain(|(middle, stretch)| {
+            let [from, to] = stretch.forks.map(|fork| same.find_mut(fork));
+            from != to
+                || !middle
+                    .line
+                    .poses(middle.half_width)
+                    .all(|(_, pose)| bounds[from].holds(pose.place, 2.0 * middle.half_width))
+        });
         let (mut junctions, mut number_of) = (Vec::new(), vec![None; forks]);
         let mut junction_at = |middle: &Middle, stretch: &Stretch, end: usize| {
             let fork = same.find_mut(stretch.forks[end]);

@@ -1,0 +1,31 @@
+//! Looking down a street before turning into it.
+
+use super::{itinerary::Dislike, scene::Scene};
+use crate::roads::LaneId;
+
+/// Cars on their way to the head of a dead end, from which it is busy.
+const BUSY: usize = 2;
+
+/// How much a wanderer would rather not take `lane`, because it would only add to a queue or a pile.
+pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike> {
+    let streets = &scene.town.streets;
+    let (mut is_jammed, mut bound_in) = (false, 0);
+    // Cars turn round one at a time, so all who are on their way in count.
+    let last =
+        streets.without_choice(lane.road).last().filter(|&last| streets.junction(streets.road(last).to).arms == 1);
+    for road in streets.without_choice(lane.road).take(if last.is_some() { usize::MAX } else { 1 }) {
+        scene
+            .world
+            .cars_on(road, &mut |_, signal| (is_jammed, bound_in) = (is_jammed || signal.is_jammed, bound_in + 1));
+    }
+    let (line, mut bounds) = (streets.lane(lane), streets.junction(streets.road(lane.road).to).bounds);
+    bounds.cover(line.at(scene.profile.length.min(line.length())).place, 0.0);
+    scene.look(bounds.centre(), bounds.extent());
+    // A careful driver does not mind a queue the other way, but a wild one would plough into it.
+    let mut signals = scene.near.iter().filter_map(|other| scene.signal_of(other));
+    match bound_in {
+        _ if last.is_some() && bound_in > BUSY => Some(Dislike::Strong),
+        _ if is_jammed || last.is_some() && bound_in == BUSY => Some(Dislike::Mild),
+        _ => signals.any(|it| it.is_jammed && (it.berth.is_none() || !scene.is_careful)).then_some(Dislike::Mild),
+    }
+}
