@@ -48,6 +48,8 @@ pub(super) struct Mind {
     pub standstill: f32,
     /// The lights that it was coming up to at the last thought.
     gate: Option<Gate>,
+    /// Whether it was over their line before they turned red.
+    has_crossed_in_time: bool,
 }
 
 impl Mind {
@@ -67,16 +69,19 @@ impl Mind {
             asked: Asked::default(),
             standstill: f32::MAX,
             gate: None,
+            has_crossed_in_time: false,
         }
     }
 
-    /// Notes the lights ahead, and counts those behind if they were red.
+    /// Notes the lights ahead, and counts those behind if they were red when it crossed their line.
     pub fn note_gate(&mut self, gate: Option<Gate>, scene: &Scene<'_>) {
-        if let Some(before) = std::mem::replace(&mut self.gate, gate).filter(|before| before.light == Light::Red) {
-            let is_past = gate.is_none_or(|now| now.mouth > before.mouth + 1.0)
-                && before.mouth < scene.speed * scene.elapsed + 1.0;
-            self.tally.red_lights_run += u32::from(is_past);
+        let before = std::mem::replace(&mut self.gate, gate);
+        if let Some(before) = before.filter(|before| gate.is_none_or(|now| now.mouth > before.mouth + 1.0)) {
+            let is_past = before.mouth < scene.speed * scene.elapsed + 1.0;
+            self.tally.red_lights_run += u32::from(is_past && before.light == Light::Red && !self.has_crossed_in_time);
         }
+        self.has_crossed_in_time =
+            gate.is_some_and(|gate| gate.hold < 0.0 && (self.has_crossed_in_time || gate.light != Light::Red));
     }
 
     /// Notes that it has been to the next place of its route.

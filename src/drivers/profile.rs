@@ -108,6 +108,11 @@ settings! {
 }
 
 impl Profile {
+    /// Whether it hunts or pursues the player.
+    pub fn goes_for_player(&self) -> bool {
+        self.hunts_player || self.behaviours.iter().any(Urge::pursues_player)
+    }
+
     /// Moderate speed. Slows for corners, brakes for the player and gives way.
     pub fn safe() -> Self {
         Self::default()

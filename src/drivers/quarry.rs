@@ -43,6 +43,11 @@ impl Hunt {
     pub fn after_player(&mut self, scene: &Scene<'_>, player: Option<&Seen>) -> Option<Chase> {
         let (me, profile) = (scene.me, scene.profile);
         self.rests_for = (self.rests_for - scene.elapsed).max(0.0);
+        // Resting after a hit is what keeps the player from being pinned to a wall.
+        let has_hit = || scene.world.player().is_some_and(|player| me.shape.gap(&player.shape).0 < HIT);
+        if !profile.hunts_player && profile.goes_for_player() && has_hit() {
+            (self.trail, self.rests_for) = (None, profile.hunt_rest);
+        }
         if !profile.hunts_player || self.rests_for > 0.0 || scene.world.player_is_spared() {
             (self.lead, self.chased_for) = (None, 0.0);
             return None;
@@ -54,9 +59,7 @@ impl Hunt {
         }
         let lead = self.lead?;
         self.chased_for += scene.elapsed;
-        // Resting after a hit is what keeps the player from being pinned to a wall.
-        let has_hit = scene.world.player().is_some_and(|player| me.shape.gap(&player.shape).0 < HIT);
-        if has_hit || self.chased_for > profile.hunt_time {
+        if has_hit() || self.chased_for > profile.hunt_time {
             (self.lead, self.chased_for, self.rests_for) = (None, 0.0, profile.hunt_rest);
         } else if player.is_none() && me.shape.centre.distance(lead) < profile.length {
             self.lead = None;
@@ -79,15 +82,17 @@ impl Hunt {
         };
         self.trail =
             self.trail.map(|(place, age)| (place, age + scene.elapsed)).filter(|trail| trail.1 < profile.hunt_time);
-        let wishes = profile.behaviours.iter().filter_map(|urge| {
-            let wish = urges::wish(urge, &mover, scene)?;
-            asked[Behaviour::from(urge.r#do) as usize] = Some(wish.length());
-            if let (Verb::Pursue | Verb::Follow, Some(whom)) = (urge.r#do, &urge.whom) {
-                self.trail =
-                    scene.nearest(whom, urge.within.unwrap_or(profile.sight_range)).map(|it| (it.position, 0.0));
-            }
-            Some((urge.r#do, wish, urge.weight))
-        });
+        let spares_player = self.rests_for > 0.0 || scene.world.player_is_spared();
+        let wishes =
+            profile.behaviours.iter().filter(|urge| !(spares_player && urge.pursues_player())).filter_map(|urge| {
+                let wish = urges::wish(urge, &mover, scene)?;
+                asked[Behaviour::from(urge.r#do) as usize] = Some(wish.length());
+                if let (Verb::Pursue | Verb::Follow, Some(whom)) = (urge.r#do, &urge.whom) {
+                    self.trail =
+                        scene.nearest(whom, urge.within.unwrap_or(profile.sight_range)).map(|it| (it.position, 0.0));
+                }
+                Some((urge.r#do, wish, urge.weight))
+            });
         let Some((velocity, verb)) = urges::blend(wishes, profile.max_speed) else {
             let place = self.trail?.0;
             return Some(Chase {

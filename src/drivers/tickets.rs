@@ -293,7 +293,10 @@ impl Tickets {
         let (streets, mut rival, mut inside) = (&scene.town.streets, None, 0);
         let road = streets.road(lane.road);
         if road.is_dead_end {
-            let (is_last, is_narrowed) = (streets.junction(road.to).arms == 1, is_narrowed(scene, lane.road));
+            let (is_last, is_narrowed) = (
+                streets.junction(road.to).arms == 1,
+                streets.leads_inwards(lane.road) && is_narrowed(scene, lane.road),
+            );
             for counted in [Some(lane.road), road.back.filter(|_| is_last && is_narrowed)].into_iter().flatten() {
                 scene
                     .world
@@ -317,9 +320,9 @@ impl Tickets {
     }
 
     /// The lane in which it lacks room after this `refusal`, and since when.
-    pub fn wants(&self, course: &Course, refusal: Refusal) -> Option<(LaneId, u64)> {
-        let Refusal::NoRoom(stage, _) = refusal else { return None };
-        Some((course.stages[stage].lane, self.waiting_since?))
+    pub fn wants(&self, course: &Course, zone: &Zone, refusal: Refusal) -> Option<(LaneId, u64)> {
+        let Refusal::NoRoom(..) = refusal else { return None };
+        Some((course.stages[zone.stages.start + 1].lane, self.waiting_since?))
     }
 
     /// Whether it is this car's turn to pull out. It lets oncoming traffic by, until it has waited

@@ -11,8 +11,8 @@ macro_rules! bundle {
 
 /// The name and text of each bundled level.
 pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
-    "crosswalk", "slimes", "test-track", "rush-hour", "crowd", "overshoot",
-    "crossing", "evacuation", "flock",
+    "crosswalk", "slimes", "downtown", "chase", "test-track", "rush-hour", "plain",
+    "crowd", "overshoot", "crossing", "evacuation", "flock",
     "seek", "arrive", "wander", "avoid", "hunt", "tiled", "metropolis", "horde",
 );
 

@@ -274,7 +274,13 @@ impl Fitter<'_> {
     /// The square metres by which its arcs are too tight, each times its angle.
     fn tightness(&self, line: &Line) -> f32 {
         let arcs = line.pieces().iter().map(|piece| (piece.start.bend.abs(), piece.length())).filter(|arc| arc.0 > 0.0);
-        arcs.map(|(bend, length)| (self.build.radius - 1.0 / bend).max(0.0).powi(2) * bend * length).sum()
+        // A corner that turns right back has no room for any arc.
+        let kinks = line
+            .pieces()
+            .array_windows()
+            .filter(|[one, next]| one.at(one.until).direction.dot(next.start.direction) < 0.0);
+        let too_tight = arcs.map(|(bend, length)| (self.build.radius - 1.0 / bend).max(0.0).powi(2) * bend * length);
+        too_tight.sum::<f32>() + kinks.count() as f32 * self.build.radius.powi(2) * std::f32::consts::PI
     }
 
     fn cost(&self, corners: &[Corner]) -> f32 {

@@ -58,6 +58,11 @@ settings! {
 }
 
 impl Urge {
+    /// Whether it makes a body go for the player.
+    pub fn pursues_player(&self) -> bool {
+        self.r#do == Verb::Pursue && self.whom.as_deref() == Some("player")
+    }
+
     fn read(table: &Node) -> Result<Self, String> {
         if !matches!(table.value, Value::Table(_)) {
             return Err("it must be a table, such as { do = \"wander\" }".into());

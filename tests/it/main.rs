@@ -3,6 +3,7 @@
 mod contacts;
 mod crowds;
 mod driving;
+mod fluency;
 mod games;
 mod levels;
 mod limits;
@@ -13,6 +14,7 @@ mod recordings;
 mod rounds;
 mod saving;
 mod steering;
+mod streets;
 mod support;
 mod towns;
 mod traffic;

@@ -56,11 +56,14 @@ pub(super) fn show(ui: &Ui, session: &Session) {
 pub(super) fn hunted(ui: &Ui, session: &Session) {
     let (sim, stage) = (session.round().sim(), session.views()[0].rect);
     let Some((_, player)) = sim.player().filter(|_| !session.round().game().is_over()) else { return };
-    let mut is_hunted = false;
+    let mut hunter = None;
     sim.bodies_near(player.position(), glam::Vec2::splat(200.0), |id| {
-        is_hunted |= sim.bodies()[id as usize].state == State::Hunting
+        let body = &sim.bodies()[id as usize];
+        if body.state == State::Hunting && sim.profile_of(body).goes_for_player() {
+            hunter = sim.inspect(id).map(|car| car.name);
+        }
     });
-    if is_hunted {
+    if let Some(name) = hunter {
         let pulse = 0.6 + 0.4 * (sim.time() * 10.0).sin() as f32;
         for band in 1..=8u8 {
             ui.painter().rect_stroke(
@@ -76,7 +79,7 @@ pub(super) fn hunted(ui: &Ui, session: &Session) {
             stage,
             Align2::CENTER_TOP,
             vec2(0.0, if session.comparison.is_some() { 170.0 } else { 84.0 }),
-            |ui| bold(ui, "A murderous driver has seen you!", 19.0, RED),
+            |ui| bold(ui, format!("The {name} driver has seen you!"), 19.0, RED),
         );
     }
 }

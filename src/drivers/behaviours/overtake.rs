@@ -25,10 +25,13 @@ const ONCOMING_SPEED: f32 = 14.0;
 
 /// The car just ahead on the scene's way, if it has the road to itself and is still slow.
 pub(in crate::drivers) fn slow_car_ahead(scene: &Scene<'_>) -> Option<Seen> {
+    /// The cosine within which it keeps to its lane. One that is changing lanes would be in the way again.
+    const IN_LANE: f32 = 0.98;
     let cars = scene.near.iter().filter(|other| other.sort == Sort::Car);
     let hits = cars.filter_map(|other| Some((scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape)?, other)));
     let (hit, other) = hits.min_by(|a, b| a.0.metres.total_cmp(&b.0.metres))?;
     let is_slow = other.velocity.dot(hit.direction) > 0.0
+        && other.shape.axis.dot(hit.direction) > IN_LANE
         && scene.signal_of(other)?.cruising_speed? < SLOWER * scene.profile.max_speed;
     (is_slow && hit.metres < scene.braking_range()).then_some(*other)
 }

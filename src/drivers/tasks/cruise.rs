@@ -302,6 +302,8 @@ impl Cruise {
     fn change_lanes(&mut self, scene: &mut Scene<'_>, mind: &mut Mind, halt: f32) -> bool {
         /// Seconds before its turn from which a car no longer leaves the right lane to overtake.
         const GETS_READY: f32 = 8.0;
+        /// Metres on top of that before which it does not yet leave the kerb for its turn.
+        const MOVES_OUT: f32 = 100.0;
         let (streets, course) = (&scene.town.streets, &self.course);
         let (stage, along) = (&course.stages[0], course.along - course.stages[0].span.start);
         let road = streets.road(stage.lane.road);
@@ -333,7 +335,7 @@ impl Cruise {
         let (number, has_time) = (stage.lane.number, metres > GETS_READY * scene.profile.max_speed);
         let choices = match slow {
             Some(_) if has_time || proper.contains(&number) => [number + 1, number.wrapping_sub(1)],
-            _ if number < proper.start => [number + 1; 2],
+            _ if number < proper.start && metres < MOVES_OUT + GETS_READY * scene.profile.max_speed => [number + 1; 2],
             _ if number >= proper.end => [number - 1; 2],
             _ => return false,
         };
@@ -401,7 +403,7 @@ impl Cruise {
     fn refused(&mut self, scene: &Scene<'_>, mind: &mut Mind, zone: &Zone, refusal: Refusal) -> Hold {
         let (metres, waited, patience) =
             (zone.span.start - self.course.along, mind.tickets.waited(scene), scene.profile.patience);
-        mind.signal.wants = mind.tickets.wants(&self.course, refusal);
+        mind.signal.wants = mind.tickets.wants(&self.course, zone, refusal);
         let (state, cause, full) = match refusal {
             Refusal::TooEarly => (State::Cruising, None, None),
             Refusal::Light => (State::Red, None, None),

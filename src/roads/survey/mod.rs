@@ -262,14 +262,10 @@ impl Survey {
                 streets.push(stub(stretch));
             }
         }
-        // The gap between a pillar in a square and the wall is no street.
-        streets.retain(|(middle, stretch)| {
-            let [from, to] = stretch.forks.map(|fork| same.find_mut(fork));
-            from != to
-                || !middle
-                    .line
-                    .poses(middle.half_width)
-                    .all(|(_, pose)| bounds[from].holds(pose.place, 2.0 * middle.half_width))
+        // A junction that reaches round to both ends of a street is a square, and that is only the gap beside a pillar in it.
+        streets.retain(|(Middle { line, .. }, stretch)| {
+            let is_straight = line.at(0.0).place.distance(line.end().place) > 0.8 * line.length();
+            !(is_straight && same.equiv(stretch.forks[0], stretch.forks[1]))
         });
         let (mut junctions, mut number_of) = (Vec::new(), vec![None; forks]);
         let mut junction_at = |middle: &Middle, stretch: &Stretch, end: usize| {
