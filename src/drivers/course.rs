@@ -46,6 +46,8 @@ pub(super) struct Course {
     pub along: f32,
     /// The piece under it, so that most steps need not look at the line.
     beneath: Piece,
+    /// The middle of the lane at `along`, which nearly every rule asks for.
+    here: Pose,
     pub swerve: Option<Swerve>,
     line: Line,
     /// At least one. The line starts where the first does.
@@ -125,7 +127,7 @@ impl Course {
         if start > FAR && self.swerve.is_none() {
             self.along -= start;
             self.stages.iter_mut().for_each(|stage| stage.span = stage.span.start - start..stage.span.end - start);
-            self.beneath = self.piece_at(self.along);
+            self.find_footing();
         }
     }
 
@@ -142,7 +144,12 @@ impl Course {
             }
             joins = leads[1];
         }
+        self.find_footing();
+    }
+
+    fn find_footing(&mut self) {
         self.beneath = self.piece_at(self.along);
+        self.here = self.beneath.at(self.along);
     }
 
     #[inline]
@@ -154,6 +161,9 @@ impl Course {
     /// The middle of the lane at `along`.
     #[inline]
     pub fn lane_at(&self, along: f32) -> Pose {
+        if along == self.along {
+            return self.here;
+        }
         let is_beneath = (self.beneath.from..self.beneath.until).contains(&along);
         if is_beneath { self.beneath.at(along) } else { self.line.at(along - self.start()) }
     }
@@ -161,7 +171,8 @@ impl Course {
     /// Where the car means to be at `along`.
     #[inline]
     pub fn at(&self, along: f32) -> Pose {
-        self.swerve.as_ref().map_or(self.lane_at(along), |swerve| swerve.bends(self.lane_at(along), along))
+        let on = self.lane_at(along);
+        self.swerve.as_ref().map_or(on, |swerve| swerve.bends(on, along))
     }
 
     /// Metres along the course, and left of the middle of the lane, of a place that is not far ahead.
@@ -173,12 +184,13 @@ impl Course {
     /// Follows the car to `place`, and returns where it means to be there. The bend is that of the next `metres`.
     #[inline]
     pub fn track(&mut self, place: Vec2, metres: f32) -> Pose {
-        let before = self.lane_at(self.along);
+        let before = self.here;
         let offset = before.sees(place);
         self.along += offset.x / (1.0 - before.bend * offset.y).max(0.7);
         if !(self.beneath.from..self.beneath.until).contains(&self.along) {
             self.beneath = self.piece_at(self.along);
         }
+        self.here = self.beneath.at(self.along);
         let now = self.at(self.along);
         if self.along + metres < self.beneath.until && self.swerve.is_none() {
             return now;
@@ -282,11 +294,20 @@ impl Course {
     /// with the line on which the car will steer back.
     pub fn trace(&self, scene: &mut Scene<'_>, metres: f32) {
         scene.way.start(&scene.me.shape);
+        if !scene.is_careful {
+            scene.way.roughen();
+        }
         let end = self.along + metres;
         let mut along = if self.is_astray(scene) { self.trace_return(scene, end) } else { self.along };
         let mut has_room = true;
         while along < end && has_room {
-            let piece = self.piece_at(along + 0.01);
+            let piece = if along + 0.01 < self.beneath.until { self.beneath } else { self.piece_at(along + 0.01) };
+            if self.swerve.is_none() && piece.start.bend != 0.0 {
+                let next = piece.until.min(end).max(along + 0.01);
+                scene.way.follow_arc(piece.at(along), next - along);
+                along = next;
+                continue;
+            }
             let mut next = piece.until.min(end).min(along + scene.way.leg_on(piece.start.bend));
             if let Some(([from, _], radius)) =
                 self.swerve.and_then(|swerve| swerve.ramps().find(|ramp| ramp.0[1] > along))
@@ -294,7 +315,8 @@ impl Course {
                 next = next.min(from.max(along + scene.way.leg_on(1.0 / radius)));
             }
             along = next.max(along + 0.01);
-            has_room = scene.way.lead_to(self.at(along).place, along - self.along);
+            let on = self.swerve.as_ref().map_or(piece.at(along), |swerve| swerve.bends(piece.at(along), along));
+            has_room = scene.way.lead_to(on.place, along - self.along);
         }
     }
 

@@ -9,6 +9,8 @@ use crate::{
 
 /// Metres by which the corners of a car on a leg may be off where they are on the real arc.
 const SLACK: f32 = 0.2;
+/// The same for a driver who only swerves, and does not stop short of things.
+const ROUGH_SLACK: f32 = 0.6;
 /// The shortest leg in metres, and the most legs in a way.
 const SHORTEST_LEG: f32 = 0.4;
 const MOST_LEGS: usize = 256;
@@ -70,12 +72,13 @@ pub(super) struct Way {
     /// Round the car's centre all along it.
     bounds: Bounds,
     half: Vec2,
+    slack: f32,
     last: (Vec2, f32),
 }
 
 impl Default for Way {
     fn default() -> Self {
-        Self { legs: Vec::new(), bounds: Bounds::EMPTY, half: Vec2::ZERO, last: Default::default() }
+        Self { legs: Vec::new(), bounds: Bounds::EMPTY, half: Vec2::ZERO, slack: SLACK, last: Default::default() }
     }
 }
 
@@ -83,14 +86,20 @@ impl Way {
     /// Starts anew, for a car of this outline at this place.
     pub fn start(&mut self, car: &Shape) {
         self.legs.clear();
+        self.slack = SLACK;
         (self.bounds, self.half, self.last) =
             (Bounds { low: car.centre, high: car.centre }, car.half, (car.centre, 0.0));
+    }
+
+    /// Lets it follow arcs with fewer legs.
+    pub fn roughen(&mut self) {
+        self.slack = ROUGH_SLACK;
     }
 
     /// Metres of an arc with this `bend` that one leg can stand for.
     #[inline]
     pub fn leg_on(&self, bend: f32) -> f32 {
-        (SLACK / (self.half.x * bend.abs())).max(SHORTEST_LEG)
+        (self.slack / (self.half.x * bend.abs())).max(SHORTEST_LEG)
     }
 
     /// Adds a leg up to `place`, by which the car has come `metres`. Says whether there is room for more.
@@ -108,12 +117,16 @@ impl Way {
     }
 
     /// Adds the arc of `metres` that starts at `pose`, and returns its end. Negative metres are in reverse.
-    pub fn follow_arc(&mut self, pose: Pose, metres: f32) -> Pose {
+    pub fn follow_arc(&mut self, mut pose: Pose, metres: f32) -> Pose {
         let (parts, before) = ((metres.abs() / self.leg_on(pose.bend)).ceil().max(1.0), self.length());
+        // Every leg is the first one, turned, so one sine does for all.
+        let leg = Pose { place: Vec2::ZERO, direction: Vec2::X, ..pose }.after(metres / parts);
         for share in (1..=parts as u16).map(|part| f32::from(part) / parts) {
-            self.lead_to(pose.after(metres * share).place, before + metres.abs() * share);
+            pose.place += pose.direction.rotate(leg.place);
+            pose.direction = pose.direction.rotate(leg.direction);
+            self.lead_to(pose.place, before + metres.abs() * share);
         }
-        pose.after(metres)
+        pose
     }
 
     /// How far the car has come at its end, in metres.

@@ -75,7 +75,7 @@ impl Metric {
             Metric::TimeAtJunctions => {
                 ("s", "Time standing at a light, for its turn, or in the queue for either, per car.")
             }
-            Metric::RedLightsRun => ("", "Times that a car entered a junction against a red light."),
+            Metric::RedLightsRun => ("", "Times that a car crossed the stop line at red and entered the junction."),
             Metric::Overtakes => ("", "Times that a car pulled out to pass a moving one."),
         }
     }
