@@ -201,7 +201,10 @@ fn every_profile_key_that_is_not_paint_changes_the_run() {
         let changed = [("safe", Profile::safe()), ("murderous", Profile::murderous())].map(|(name, profile)| {
             let value = &profile.values()[index];
             let other = value.as_bool().map_or_else(
-                || (value.as_f64().unwrap() * if key.name == "hunt_time" { 0.1 } else { 0.6 }).to_string(),
+                || {
+                    (value.as_f64().unwrap() * if ["hunt_time", "hunt_rest"].contains(&key.name) { 0.1 } else { 0.6 })
+                        .to_string()
+                },
                 |flag| (!flag).to_string(),
             );
             format!("profiles.{name}.{}={other}", key.name)

@@ -70,7 +70,8 @@ fn a_profile_laps_in_the_same_time_as_in_the_sandbox_at_any_scale_and_frame_rate
 #[test]
 fn a_car_with_the_users_own_collider_passes_their_obstacle_and_waits_for_their_player() {
     let (mut app, streets) = app(&street(), 20.0, 60.0);
-    let car = Car::new(Profile::safe()).with_route([streets.position([19.0, 2.25])], false);
+    let car =
+        Car::new(Profile { patience: 60.0, ..Profile::safe() }).with_route([streets.position([19.0, 2.25])], false);
     let car = app.world_mut().spawn((car, Collider::cuboid(42.0, 18.0), streets.place([1.0, 2.25], 0.0))).id();
     app.world_mut().spawn((Collider::cuboid(40.0, 20.0), streets.place([6.0, 2.25], 0.0)));
     let player = app.world_mut().spawn((Player::default(), Collider::ball(8.0), streets.place([12.0, 2.25], 0.0))).id();

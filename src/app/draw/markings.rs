@@ -120,11 +120,11 @@ fn lane_marks(canvas: &mut Canvas<'_>, town: &Town, street: &Street) {
 fn arrow(canvas: &mut Canvas<'_>, pose: &Pose, turns: &[f32]) {
     let at = |ahead: f32, left: f32| pose.place + pose.direction.rotate(Vec2::new(ahead, left));
     let paint = rgb(0xc2c1bf);
-    canvas.line(at(-1.7, 0.0), at(0.0, 0.0), 0.3, paint);
+    canvas.line(at(-2.2, 0.0), at(-0.7, 0.0), 0.3, paint);
     for &turn in turns {
         let (neck, tip) =
-            if turn == 0.0 { (at(0.7, 0.0), at(2.0, 0.0)) } else { (at(0.25, 0.6 * turn), at(0.85, 1.35 * turn)) };
-        canvas.line(at(-0.3, 0.0), neck, 0.3, paint);
+            if turn == 0.0 { (at(0.7, 0.0), at(2.0, 0.0)) } else { (at(-0.1, 0.95 * turn), at(0.5, 1.85 * turn)) };
+        canvas.line(at(-0.75, 0.0), neck, 0.3, paint);
         canvas.wedge(tip, neck, 0.5, paint);
     }
 }

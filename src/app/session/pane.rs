@@ -24,7 +24,7 @@ pub struct Reading {
     pub force: f32,
 }
 
-/// The laps of the first car that has a looped route.
+/// The laps of the first car that has a looped route with no stops.
 #[derive(Clone)]
 pub struct Laps {
     pub car: u32,
@@ -46,8 +46,11 @@ pub struct Board {
 impl Board {
     fn new(round: &Round) -> Self {
         let sim = round.sim();
+        let is_bus = |id: u32| round.level().setup.cars.get(id as usize).is_some_and(|car| car.wait > 0.0);
         let laps_round = |id: &u32| {
-            sim.bodies()[*id as usize].role == Role::Car && sim.errand(*id).is_some_and(|errand| errand.looped)
+            sim.bodies()[*id as usize].role == Role::Car
+                && sim.errand(*id).is_some_and(|errand| errand.looped)
+                && !is_bus(*id)
         };
         let laps = (0..sim.bodies().len() as u32).find(laps_round).map(|car| Laps {
             car,
