@@ -67,7 +67,7 @@ pub(super) fn judge(scene: &Scene<'_>, mut outlook: Outlook<'_>, aim: Verdict, a
     asked[aim.behaviour as usize] = Some(aim.ask.speeds[0]);
     let mut verdict = aim;
     for Rule(behaviour, _, ask) in RULES.iter().filter(|rule| rule.1(scene.profile, scene.is_careful)) {
-        outlook.standstill = verdict.ask.standstill;
+        (outlook.standstill, outlook.cause) = (verdict.ask.standstill, verdict.ask.cause);
         let Some(ask) = ask(scene, &outlook) else { continue };
         asked[*behaviour as usize] = Some(ask.speeds[0].min(scene.profile.max_speed));
         let decides = ask.is_slower_than(&verdict.ask);

@@ -26,7 +26,7 @@ pub(super) fn stop_at_red(scene: &Scene<'_>, outlook: &Outlook<'_>) -> Option<As
     let would_be_caught = (gate.hold..gate.mouth + INSIDE).contains(&outlook.standstill) && gate.hold > -INSIDE;
     match stops_at(scene, &gate) {
         true => Some(Ask::stop(scene, gate.hold, State::Red)),
-        false => would_be_caught.then(|| Ask::stop(scene, gate.hold, State::Yielding)),
+        false => would_be_caught.then(|| Ask::stop(scene, gate.hold, State::Yielding).because(outlook.cause)),
     }
 }
 
@@ -37,6 +37,14 @@ mod tests {
 
     fn stops(profile: Profile, speed: f32, hold: f32, light: Light, time_left: f32) -> bool {
         Fixture::new(profile, speed).ask(|scene| stops_at(scene, &Gate { hold, mouth: hold + 3.0, light, time_left }))
+    }
+
+    #[test]
+    fn a_car_that_keeps_behind_its_line_at_green_still_says_whom_it_waits_for() {
+        let gate = Some(Gate { hold: 1.0, mouth: 6.0, light: Light::Green, time_left: 9.0 });
+        let outlook = Outlook { gate, standstill: 4.0, cause: Some(7), ..Outlook::default() };
+        let ask = Fixture::new(Profile::safe(), 0.0).ask(|scene| stop_at_red(scene, &outlook)).unwrap();
+        assert_eq!((ask.standstill, ask.cause), (1.0, Some(7)));
     }
 
     #[test]

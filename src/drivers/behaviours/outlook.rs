@@ -50,4 +50,6 @@ pub(in crate::drivers) struct Outlook<'a> {
     pub is_off_lane: bool,
     /// Where the rules so far make it stand still.
     pub standstill: f32,
+    /// The body that the slowest of them is for.
+    pub cause: Option<u32>,
 }
