@@ -68,8 +68,9 @@ impl Progress {
         let (wanted, made) = (last.intent.speed.abs(), moved.dot(me.axis).abs() / scene.elapsed);
         let strains = wanted > WANTS * vigour && made < (MAKES_SHARE * wanted).min(MAKES) * vigour * vigour;
         self.strained_for = (self.strained_for + if strains { scene.elapsed } else { -scene.elapsed }).max(0.0);
-        self.stood_for =
-            if wanted < WANTS * vigour && made < 2.0 * WANTS { self.stood_for + scene.elapsed } else { 0.0 };
+        // Being shoved backwards is no progress either.
+        let is_held = made < 2.0 * WANTS || moved.dot(me.axis) < 0.0;
+        self.stood_for = if wanted < WANTS * vigour && is_held { self.stood_for + scene.elapsed } else { 0.0 };
         if self.stood_for > 0.0 && super::passers_by::is_letting_cross(scene, last) {
             self.stood_for = 0.0;
         }

@@ -255,3 +255,10 @@ fn in_a_random_town_no_car_stalls_for_long_and_safe_cars_never_touch() {
     assert!(towns[0].0 <= 45.0, "{}", random_town(towns[0].1).0);
     assert_eq!(towns.iter().find(|town| town.2 > 0.0), None);
 }
+
+#[test]
+fn a_car_that_stands_across_a_corner_with_inches_to_spare_gets_out() {
+    let across = "[[car]]\nprofile = 'safe'\nat = [6.208, 1.2424]\nheading = -147.46\n";
+    let text = map(&["......"]) + "tile_size = 8\n" + across;
+    assert!(track(&text, 30.0).iter().any(|sample| sample.place.x < 30.0));
+}

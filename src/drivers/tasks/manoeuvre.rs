@@ -236,7 +236,10 @@ fn random_arc(scene: &mut Scene<'_>, mind: &mut Mind) -> (Arc, bool) {
             best = if score > best.0 { (score, free, arc) } else { best };
         }
     }
-    let is_wedged = scene.near.iter().any(|other| me.gap(&other.shape).0 < TOUCHING);
+    // Walls will never make room, so between those it is as good as wedged without a touch.
+    let is_walled_in = mind.progress.tries > SCRAPES_AFTER
+        && scene.near.iter().all(|other| other.sort == Sort::Fixed || me.gap(&other.shape).0 > CRAMPED);
+    let is_wedged = is_walled_in || scene.near.iter().any(|other| me.gap(&other.shape).0 < TOUCHING);
     (best.2, best.1 < CRAMPED && is_wedged && scene.near.iter().all(|other| other.sort != Sort::Person))
 }
 
