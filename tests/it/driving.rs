@@ -198,15 +198,17 @@ fn every_profile_key_that_is_not_paint_changes_the_run() {
     for (index, key) in
         Profile::KEYS.iter().enumerate().filter(|(_, key)| matches!(key.kind, Kind::Flag | Kind::Number))
     {
+        let factor = match key.name {
+            "hunt_time" => 0.1,
+            // A second hunt is rare so soon after the first.
+            "hunt_rest" => 50.0,
+            _ => 0.6,
+        };
         let changed = [("safe", Profile::safe()), ("murderous", Profile::murderous())].map(|(name, profile)| {
             let value = &profile.values()[index];
-            let other = value.as_bool().map_or_else(
-                || {
-                    (value.as_f64().unwrap() * if ["hunt_time", "hunt_rest"].contains(&key.name) { 0.1 } else { 0.6 })
-                        .to_string()
-                },
-                |flag| (!flag).to_string(),
-            );
+            let other = value
+                .as_bool()
+                .map_or_else(|| (value.as_f64().unwrap() * factor).to_string(), |flag| (!flag).to_string());
             format!("profiles.{name}.{}={other}", key.name)
         });
         let sets = [&walking[..], &changed].concat();

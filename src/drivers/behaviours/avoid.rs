@@ -173,8 +173,11 @@ fn find_swerve(
             return None;
         }
         let easy = Swerve::ramp(offset, EASY * radius);
-        let start = if before.is_some() { along } else { (out - easy).max(along) };
-        let out = out.min(start + easy).max(start + Swerve::ramp(offset - aside, SHARPEST * radius));
+        let sharp = Swerve::ramp(offset - aside, SHARPEST * radius);
+        // It waits for a person where the swerve starts, and that should be in front of them, not down the street.
+        let lead = if matches!(purpose, Purpose::PassingPerson(_)) { sharp } else { easy };
+        let start = if before.is_some() { along } else { (out - lead).max(along) };
+        let out = out.min(start + easy).max(start + sharp);
         let is_cleared = !scene.is_careful || before.is_some_and(|before| before.is_cleared);
         let swerve = Swerve {
             marks: [start, out, back.max(out), back.max(out) + easy],
