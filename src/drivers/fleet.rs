@@ -40,7 +40,7 @@ pub trait Host: Sync {
 pub enum News {
     /// It finished a lap of its looped route.
     Lap,
-    /// It entered a junction against a red light.
+    /// It crossed a stop line at red, and entered the junction.
     RanRedLight,
     /// It pulled out to pass a moving car.
     Overtook,

@@ -81,7 +81,9 @@ fn behaviours(ui: &mut Ui, session: &Session, id: u32) {
         return;
     }
     let profile = sim.profile_of(body);
-    let (area, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), ROWS * ROW_HEIGHT), egui::Sense::hover());
+    // The panel's scroll bar floats over its right edge.
+    let width = ui.available_width() - ui.spacing().scroll.bar_width;
+    let (area, _) = ui.allocate_exact_size(egui::vec2(width, ROWS * ROW_HEIGHT), egui::Sense::hover());
     for ((behaviour, asked), row) in driver.behaviours(profile).zip(0..ROWS as u8) {
         let (y, decides) = (area.top() + (f32::from(row) + 0.5) * ROW_HEIGHT, behaviour == body.behaviour);
         let paint = if decides {
