@@ -171,7 +171,12 @@ impl Course {
     /// Where the car means to be at `along`.
     #[inline]
     pub fn at(&self, along: f32) -> Pose {
-        let on = self.lane_at(along);
+        self.swerved(self.lane_at(along), along)
+    }
+
+    /// The pose `on` the lane at `along`, bent by the swerve if there is one.
+    #[inline]
+    fn swerved(&self, on: Pose, along: f32) -> Pose {
         self.swerve.as_ref().map_or(on, |swerve| swerve.bends(on, along))
     }
 
@@ -315,8 +320,7 @@ impl Course {
                 next = next.min(from.max(along + scene.way.leg_on(1.0 / radius)));
             }
             along = next.max(along + 0.01);
-            let on = self.swerve.as_ref().map_or(piece.at(along), |swerve| swerve.bends(piece.at(along), along));
-            has_room = scene.way.lead_to(on.place, along - self.along);
+            has_room = scene.way.lead_to(self.swerved(piece.at(along), along).place, along - self.along);
         }
     }
 

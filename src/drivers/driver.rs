@@ -179,17 +179,17 @@ impl Driver {
         const BACKS_UP: f32 = 1.6;
         let (mind, profile) = (&mut *self.mind, scene.profile);
         let course = if let Task::Cruise(cruise) = &self.task { Some(&cruise.course) } else { None };
-        let is_astray =
-            || course.is_none_or(|course| course.is_astray(scene) || course.swerve.is_some_and(|it| it.is_cleared));
         let is_waiting_to_pass = course.is_some_and(|course| course.swerve.is_some_and(|it| !it.is_cleared))
             && self.decision.state == State::Braking;
         if mind.progress.stood_for == 0.0 && mind.progress.strained_for == 0.0 || is_waiting_to_pass {
             return None;
         }
-        let trouble = recovery::diagnose(&mind.progress, profile.patience, is_astray(), || {
+        let is_astray =
+            course.is_none_or(|course| course.is_astray(scene) || course.swerve.is_some_and(|it| it.is_cleared));
+        let trouble = recovery::diagnose(&mind.progress, profile.patience, is_astray, || {
             recovery::holdup(scene, &self.decision)
         })?;
-        let remedy = recovery::remedy(trouble, mind.progress.tries, is_astray())
+        let remedy = recovery::remedy(trouble, mind.progress.tries, is_astray)
             .filter(|_| mind.whims.random::<f32>() < ACTS_A_SECOND * scene.elapsed)?;
         let then =
             if let Task::Roam(roam) = &self.task { Some(roam.aim).filter(|aim| *aim == Aim::Place) } else { None };

@@ -19,6 +19,7 @@
 //! [`Intent`] is carried out by forces or kinematically.
 
 pub mod behaviours;
+mod clearance;
 mod course;
 mod driver;
 #[cfg(test)]

@@ -6,10 +6,10 @@
 use super::Outlook;
 use crate::drivers::{
     Signal, State,
+    clearance::cannot_stop_within,
     pace::Ask,
     scene::{SIDE_MARGIN, Scene},
     signal::Claim,
-    tickets::cannot_stop_within,
 };
 
 /// Metres kept from claimed ground to the side, and in front on top of that.

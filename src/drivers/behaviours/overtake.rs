@@ -6,10 +6,10 @@ use glam::Vec2;
 use crate::{
     drivers::{
         Seen, Sort, State,
+        clearance::traffic_on,
         course::Course,
         scene::{SIDE_MARGIN, Scene},
         swerve::{Purpose, Swerve},
-        tickets::traffic_on,
     },
     roads::LaneId,
 };

@@ -4,12 +4,13 @@ use super::Cruise;
 use crate::drivers::{
     State,
     behaviours::{Gate, Hold, obey_lights},
+    clearance::traffic_on,
     course::Zone,
     itinerary::Dislike,
     jams,
     mind::Mind,
     scene::Scene,
-    tickets::{INSIDE, Refusal, traffic_on},
+    tickets::{INSIDE, Refusal},
 };
 
 /// Seconds between a wanderer's looks for another exit, and for which it then keeps out of the first.
