@@ -1,12 +1,16 @@
 //! The window's own paths, from keys and clicks to the round, without a window.
 
 mod keeping;
+mod keyboards;
 mod walkers;
 
 use std::{fs, path::Path, time::Duration};
 
 use bevy::{
-    input::{ButtonState, InputPlugin, keyboard::KeyboardInput},
+    input::{
+        ButtonState, InputPlugin,
+        keyboard::{Key, KeyboardInput, NativeKey},
+    },
     prelude::*,
     time::TimeUpdateStrategy,
 };
@@ -53,8 +57,11 @@ impl User {
     }
 
     fn sets(&mut self, key_code: KeyCode, is_down: bool) {
+        self.strikes(key_code, Key::Unidentified(NativeKey::Unidentified), is_down);
+    }
+
+    fn strikes(&mut self, key_code: KeyCode, logical_key: Key, is_down: bool) {
         let state = if is_down { ButtonState::Pressed } else { ButtonState::Released };
-        let logical_key = bevy::input::keyboard::Key::Dead(None);
         self.app.world_mut().write_message(KeyboardInput {
             key_code,
             logical_key,

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use bevy_egui::egui::{self, Color32, Frame, Ui};
+use strum::VariantArray;
 
 use super::theme::{CREAM, GOLD, INK, MUTED, bold, button, key_cap, picture, text};
 use crate::{
     app::{
-        input::HELP,
+        input::{Heading, Shortcut, shortcuts_of},
         render::Art,
         session::{END_GUARD, Leaving, Screen, Session},
     },
@@ -59,12 +60,11 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
         });
 }
 
-fn key_table(ui: &mut Ui, name: &str, keys: &[(&str, &str)]) {
+fn key_table(ui: &mut Ui, name: &str, shortcuts: impl Iterator<Item = &'static Shortcut>) {
     egui::Grid::new(name).spacing([12.0, 6.0]).show(ui, |ui| {
-        // A page cannot write files.
-        for (key, meaning) in keys.iter().filter(|key| !cfg!(target_family = "wasm") || key.0 != "K") {
-            key_cap(ui, key);
-            ui.add(egui::Label::new(text(*meaning, 14.0, CREAM)).extend());
+        for shortcut in shortcuts {
+            key_cap(ui, shortcut.keys);
+            ui.add(egui::Label::new(text(shortcut.meaning, 14.0, CREAM)).extend());
             ui.end_row();
         }
     });
@@ -74,20 +74,16 @@ fn title(ui: &mut Ui, session: &mut Session) {
     let level = session.level().clone();
     ui.add(picture(ui, Art::Logo, [255; 3], ui.available_width().min(340.0)));
     bold(ui, level.name(), 24.0, CREAM);
-    let [(_, play), (_, experiment)] = HELP;
-    let (story, keys) = match &level.rules {
+    let (story, keys): (_, &[&str]) = match &level.rules {
         Rules::Biscuits(_) => (
             "Load up at the bakery and deliver before the clock runs out. Every extra box multiplies the pay, but one hit spills them all.",
-            [&play[..3], &play[6..7]].concat(),
+            &["W A S D", "Space", "E"],
         ),
         Rules::Slimes(_) => (
             "Everything fights by itself; you only spend the gold. Swordsmen stop swarms, towers crack thick hides, and workers pay for both.",
-            play[3..6].to_vec(),
+            &["1 2 3 4", "H", "F"],
         ),
-        Rules::Sandbox => (
-            level.header.about.as_str(),
-            [&play[..usize::from(level.setup.player.is_some())], &experiment[..1], &experiment[3..6]].concat(),
-        ),
+        Rules::Sandbox => (level.header.about.as_str(), &["W A S D", "Click", "T", "O", "C"]),
     };
     ui.label(text(story, 15.0, MUTED));
     if let Rules::Biscuits(_) = level.rules {
@@ -110,7 +106,7 @@ fn title(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.add_space(((ui.available_width() - 300.0) / 2.0).max(0.0));
-        key_table(ui, "title keys", &keys);
+        key_table(ui, "title keys", shortcuts_of(session).filter(|shortcut| keys.contains(&shortcut.keys)));
     });
     ui.add_space(6.0);
     if button(ui, "Start  (Enter)", true) {
@@ -146,9 +142,9 @@ fn menu(ui: &mut Ui, session: &mut Session) {
 
 fn help(ui: &mut Ui, session: &mut Session) {
     ui.columns(2, |columns| {
-        for (ui, (heading, keys)) in columns.iter_mut().zip(HELP) {
-            ui.horizontal(|ui| bold(ui, heading, 22.0, GOLD));
-            key_table(ui, heading, keys);
+        for (ui, heading) in columns.iter_mut().zip(Heading::VARIANTS) {
+            ui.horizontal(|ui| bold(ui, heading.to_string(), 22.0, GOLD));
+            key_table(ui, &heading.to_string(), shortcuts_of(session).filter(|shortcut| shortcut.heading == *heading));
         }
     });
     ui.add_space(8.0);

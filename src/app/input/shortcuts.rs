@@ -1,0 +1,126 @@
+//! The one table of shortcuts. The keyboard acts on it, and the cards list it.
+
+use strum::VariantArray;
+
+use crate::{
+    app::session::{Screen, Session},
+    games::{Rules, slimes::Item},
+    round::Action,
+};
+use Heading::{Experiment, Play};
+
+/// Every shortcut, in the order of the help card. Of two with the same key, the first that applies is taken.
+#[rustfmt::skip]
+const SHORTCUTS: &[Shortcut] = &[
+    Play.line("W A S D", "drive or walk (or the arrows)").only(has_player),
+    Play.line("Space", "handbrake").only(has_van),
+    Play.line("E", "get out, get in").only(has_van).does(|session, _| session.act(Action::Door)),
+    Play.line("1 2 3 4", "buy").only(is_siege).does(|session, key| session.act(Action::Buy(Item::VARIANTS[key]))),
+    Play.line("H", "workers home or out").only(is_siege).does(|session, _| session.toggle_home()),
+    Play.line("F", "1× or 3× speed").does(|session, _| session.clock.toggle_fast()),
+    Play.line("R", "restart").also_at_the_end().does(|session, _| session.restart()),
+    Play.line("K", "keep the round as a recording").only(has_files).on_any_card().does(|session, _| session.keep_round()),
+    Play.line("L", "levels").on_any_card().does(|session, _| session.show(Screen::Levels)),
+    Play.line("F1", "these keys").on_any_card().does(|session, _| session.show(Screen::Help)),
+    Play.line("Esc", "menu").does(|session, _| session.show(Screen::Menu)),
+
+    Experiment.line("Click", "inspect and follow a body"),
+    Experiment.line("Drag", "move a body, or the camera"),
+    Experiment.line("+ -", "zoom (or the wheel)").does(|session, key| session.camera.zoom_by([1.0 / ZOOM, ZOOM][key])),
+    Experiment.line("0", "reset the camera").does(|session, _| session.camera.reset()),
+    Experiment.line("M", "steering: force, kinematic, naive").does(|session, _| session.switch_mode()),
+    Experiment.line("T", "tuning panel").does(|session, _| session.tools.tuner ^= true),
+    Experiment.line("Ctrl+S", "save your changes").only(has_files).on_any_card().does(|session, _| save_changes(session)),
+    Experiment.line("O", "overlays and their legend").does(|session, _| session.tools.legend ^= true),
+    Experiment.line("C", "compare: split, ghost, off").does(|session, _| session.cycle_comparison()),
+    Experiment.line("Tab", "timeline").also_at_the_end().does(|session, _| session.tools.timeline ^= true),
+    Experiment.line("P", "pause").does(|session, _| session.clock.is_paused ^= true),
+    Experiment.line(".", "one step").does(|session, _| session.clock.step_once()),
+    Experiment.line("[ ]", "slower, faster").does(|session, key| session.clock.shift([-1, 1][key])),
+];
+
+/// How many times as much one press of `-` shows.
+const ZOOM: f32 = 1.5;
+
+fn has_player(session: &Session) -> bool {
+    session.level().setup.player.is_some()
+}
+
+fn has_van(session: &Session) -> bool {
+    let sim = session.round().sim();
+    sim.empty_van().is_some() || sim.player().is_some_and(|(_, player)| !player.is_on_foot())
+}
+
+fn is_siege(session: &Session) -> bool {
+    matches!(session.level().rules, Rules::Slimes(_))
+}
+
+/// A page cannot write files.
+fn has_files(_: &Session) -> bool {
+    !cfg!(target_family = "wasm")
+}
+
+fn save_changes(session: &mut Session) {
+    if session.tuning.has_changes() {
+        session.save();
+    }
+}
+
+/// A column of the help card.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
+pub enum Heading {
+    Play,
+    Experiment,
+}
+
+/// One line of the help card, and what its keys do.
+#[derive(Clone, Copy)]
+pub struct Shortcut {
+    pub heading: Heading,
+    /// The names of its keys, with spaces between: capitals, signs, or such as `F12`, `Tab` and `Ctrl+S`.
+    pub keys: &'static str,
+    pub meaning: &'static str,
+    applies: fn(&Session) -> bool,
+    is_heard_on: fn(&Screen) -> bool,
+    /// It is told which of the keys was pressed, counted from 0.
+    action: Option<fn(&mut Session, usize)>,
+}
+
+impl Heading {
+    /// A line for every level, whose keys are heard while no card is up.
+    const fn line(self, keys: &'static str, meaning: &'static str) -> Shortcut {
+        let is_heard_on = |screen: &Screen| *screen == Screen::Playing;
+        Shortcut { heading: self, keys, meaning, applies: |_| true, is_heard_on, action: None }
+    }
+}
+
+impl Shortcut {
+    const fn only(self, applies: fn(&Session) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+
+    const fn also_at_the_end(self) -> Self {
+        Self { is_heard_on: |screen| matches!(screen, Screen::Playing | Screen::Ended { .. }), ..self }
+    }
+
+    const fn on_any_card(self) -> Self {
+        Self { is_heard_on: |_| true, ..self }
+    }
+
+    const fn does(self, action: fn(&mut Session, usize)) -> Self {
+        Self { action: Some(action), ..self }
+    }
+}
+
+/// The shortcuts that mean something in the session's level.
+pub fn shortcuts_of(session: &Session) -> impl Iterator<Item = &'static Shortcut> {
+    SHORTCUTS.iter().filter(|shortcut| (shortcut.applies)(session))
+}
+
+/// Takes the shortcut of the key with this name, and says whether there is one.
+pub(super) fn press(session: &mut Session, key: &str) -> bool {
+    let found = shortcuts_of(session)
+        .filter(|shortcut| (shortcut.is_heard_on)(&session.screen))
+        .find_map(|shortcut| shortcut.action.zip(shortcut.keys.split(' ').position(|name| name == key)));
+    found.map(|(action, index)| action(session, index)).is_some()
+}
