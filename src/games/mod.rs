@@ -1,7 +1,10 @@
 //! Rules that act on a simulation through its commands and events.
 
 pub mod biscuits;
+mod medals;
 pub mod slimes;
+
+pub use medals::{Medal, Medals};
 
 use glam::Vec2;
 
@@ -46,6 +49,12 @@ pub enum Highlight {
     Spilled(Vec2, u32),
     /// A body of this group of the crowd died here.
     Died(Vec2, u16),
+    /// The van knocked someone over here, which cost this many points.
+    Fined(Vec2, u32),
+    /// A wild driver set off from here.
+    CameOut(Vec2),
+    /// The player asked for something that cannot be done.
+    Refused,
 }
 
 /// What a game has to tell the player.

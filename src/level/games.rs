@@ -1,8 +1,8 @@
-//! Reading `[biscuits]` and `[slimes]`.
+//! Reading `[biscuits]`, `[slimes]` and `[medals]`.
 
 use crate::{
     games::{
-        Rules,
+        Medals, Rules,
         biscuits::BiscuitRules,
         slimes::{SlimeKind, SlimeRules},
     },
@@ -24,6 +24,22 @@ pub(super) fn read(root: &Node, mode: Mode, report: &mut Report) -> Rules {
         }
     }
     .unwrap_or_default()
+}
+
+pub(super) fn medals(root: &Node, report: &mut Report) -> Option<Medals> {
+    let table = root.get("medals")?;
+    let medals: Medals = keys::read(table, report)?;
+    if root.get("biscuits").or(root.get("slimes")).is_none() {
+        report.warn(&table.span, "`[medals]` has no effect without `[biscuits]` or `[slimes]`");
+    }
+    for (key, score, lesser, its_score) in
+        [("silver", medals.silver, "bronze", medals.bronze), ("gold", medals.gold, "silver", medals.silver)]
+    {
+        if score <= its_score {
+            report.error(table.span_of(key), format!("`{key}` must be more than `{lesser}`, which is {its_score}"));
+        }
+    }
+    Some(medals)
 }
 
 fn biscuits(root: &Node, table: &Node, report: &mut Report) -> Option<Rules> {

@@ -24,7 +24,7 @@ mod source;
 mod town;
 mod write;
 
-pub use bundled::{BUNDLED, TEMPLATE, catalogue};
+pub use bundled::{BUNDLED, Blurb, TEMPLATE, catalogue};
 pub use edit::{edited, key_step, written_value};
 pub use schema::{json_schema, reference_page};
 pub use source::{MAX_FILE_BYTES, Source, read_text};
@@ -32,15 +32,27 @@ pub use write::{check_writable, is_stream, replace_file, save_changes, write_cop
 
 use crate::{
     drivers::Profile,
-    games::Rules,
+    games::{Medals, Rules},
     keys::{Node, Report, Severity, Span, read_over, settings},
     motion::Mode,
     sim::Setup,
 };
 
 /// The tables that a level can have.
-const TABLES: [&str; 11] =
-    ["map", "lights", "profiles", "traffic", "car", "obstacle", "player", "crowd", "pedestrians", "biscuits", "slimes"];
+const TABLES: [&str; 12] = [
+    "map",
+    "lights",
+    "profiles",
+    "traffic",
+    "car",
+    "obstacle",
+    "player",
+    "crowd",
+    "pedestrians",
+    "biscuits",
+    "slimes",
+    "medals",
+];
 /// The newest format that this version reads.
 const FORMAT: u32 = 1;
 
@@ -75,6 +87,8 @@ pub struct Level {
     pub setup: Setup,
     /// Its game.
     pub rules: Rules,
+    /// The scores that win medals in that game.
+    pub medals: Option<Medals>,
     /// What is legal but will not work.
     pub warnings: Report,
 }
@@ -124,6 +138,7 @@ impl Level {
 
         let profiles = profiles::read(&root, &header, &files, &mut report);
         let rules = games::read(&root, header.mode, &mut report);
+        let medals = games::medals(&root, &mut report);
         let town = town::read(&root, &rules, &files, earlier.map(|level| &level.setup.town), &mut report);
         let has_map = town.is_some();
         let mut setup = Setup {
@@ -146,7 +161,7 @@ impl Level {
             return Err(report);
         }
         let source = Source { files: files.into_files(), ..source };
-        Ok(Self { source, header, setup, rules, warnings: report })
+        Ok(Self { source, header, setup, rules, medals, warnings: report })
     }
 
     /// Its title.

@@ -8,6 +8,7 @@ use super::Header;
 use crate::{
     drivers::Profile,
     games::{
+        Medals,
         biscuits::BiscuitRules,
         slimes::{MeadowSettings, SlimeKind, SwordsmanSettings, TowerSettings, WorkerSettings},
     },
@@ -72,6 +73,7 @@ pub fn json_schema() -> Value {
         "crowd": list(table::<CrowdSettings>(Value::Null)),
         "pedestrians": list(table::<PedestrianSettings>(Value::Null)),
         "biscuits": table::<BiscuitRules>(Value::Null),
+        "medals": table::<Medals>(Value::Null),
         "slimes": table::<MeadowSettings>(json!({
             "towers": table::<TowerSettings>(Value::Null),
             "worker": table::<WorkerSettings>(Value::Null),
@@ -151,5 +153,6 @@ pub fn reference_page() -> String {
     plain::<WorkerSettings>(&mut page, "`[slimes.worker]`");
     plain::<SwordsmanSettings>(&mut page, "`[slimes.swordsman]`");
     plain::<SlimeKind>(&mut page, "`[slimes.kinds.NAME]`");
+    plain::<Medals>(&mut page, "`[medals]`");
     page
 }

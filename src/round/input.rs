@@ -27,6 +27,8 @@ pub enum Action {
     Buy(Item),
     /// Call the workers home, or send them out.
     Home(bool),
+    /// Bring the next wave of slimes now.
+    NextWave,
     /// Switch every body to this mode.
     Mode(Mode),
     /// Pull the body with this id to a place.

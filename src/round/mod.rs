@@ -26,7 +26,7 @@ pub use timeline::{Onlooker, Timeline};
 use std::sync::Arc;
 
 use crate::{
-    games::{Game, News},
+    games::{Game, Highlight, News},
     level::{Level, Source},
     sim::Sim,
 };
@@ -56,6 +56,7 @@ impl Round {
         for action in &input.actions {
             if let Err(refusal) = self.act(action) {
                 self.news.say(refusal);
+                self.news.highlights.push(Highlight::Refused);
             }
         }
         self.sim.step(input.keys.filter(|_| !self.game.is_over()));
@@ -69,7 +70,8 @@ impl Round {
             (Action::Door, _) => return self.sim.use_door(),
             (&Action::Buy(item), Game::Slimes(game)) if !game.is_over() => return game.buy(item, &mut self.sim),
             (&Action::Home(home), Game::Slimes(game)) => game.home = home,
-            (Action::Buy(_) | Action::Home(_), _) => {}
+            (Action::NextWave, Game::Slimes(game)) if !game.is_over() => return game.call_wave(),
+            (Action::Buy(_) | Action::Home(_) | Action::NextWave, _) => {}
             (&Action::Mode(mode), _) if !self.sim.can_switch_to(mode) => return Err(TOO_CROWDED),
             (&Action::Mode(mode), _) => self.sim.set_mode(mode),
             (&Action::Drag(id, place), _) => self.sim.drag(id, input::checked(place)),

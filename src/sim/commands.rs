@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::{Group, Setup, Sim, Walker};
 use crate::{
+    drivers::{Driver, Seen},
     motion::{Mode, hold_off_solids},
     steering::Shape,
 };
@@ -47,6 +48,18 @@ impl Sim {
         self.add_to_physics(id as usize);
         self.minds.drivers.get_mut(id as usize).into_iter().for_each(|driver| driver.leave_lane());
         self.index_bodies();
+    }
+
+    /// Lets the driver of a parked car set off.
+    pub(crate) fn unpark(&mut self, id: u32) {
+        let Some(driver) = self.minds.drivers.get_mut(id as usize) else { return };
+        *driver = Driver::new(self.seed, id, driver.errand().clone());
+        self.muster();
+    }
+
+    /// Adds to `found` every body and walker that may be in the box that reaches `extent` from `centre`.
+    pub(crate) fn seen_near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
+        self.index.near(centre, extent, found);
     }
 
     /// The walkers, to give them new targets. In force mode Rapier has the last word on where they are.

@@ -1,8 +1,9 @@
 //! The rules of both games.
 
 use jaywalk::{
+    drivers::State,
     games::{
-        Game,
+        Game, Medal,
         biscuits::BiscuitRun,
         slimes::{Item, SlimeDefence},
     },
@@ -81,6 +82,81 @@ fn the_round_ends_with_the_clock() {
     assert!(!after(&text, 4.9).game().is_over() && after(&text, 5.1).game().is_over());
 }
 
+/// The van at rest, 20 m short of someone who stands in its lane and does not dodge.
+fn drive_at_someone(rules: &str) -> Round {
+    let person = "[[crowd]]\nplaces = [[12, 2.25]]\ngive_way = false";
+    let mut round = after(
+        &bakery_street("", &format!("max_load = 1\npay = 500\n{rules}\n{person}"))
+            .replace("doors = [[12,", "doors = [[10.5,"),
+        1.0,
+    );
+    hold(&mut round, FORWARDS, 3.0);
+    round
+}
+
+#[test]
+fn knocking_someone_over_costs_points_and_time_once() {
+    let (free, fined) = (drive_at_someone(""), drive_at_someone("fine = 120\nfine_time = 7"));
+    let (free, fined) = (biscuits(&free), biscuits(&fined));
+    assert_eq!((free.knocked_over, free.score, fined.knocked_over, fined.score), (1, 500, 1, 380));
+    assert!((free.time_left - fined.time_left - 7.0).abs() < 0.01);
+    assert_eq!(biscuits(&drive_at_someone("fine = 9000")).score, 0);
+}
+
+#[test]
+fn the_player_is_not_fined_for_someone_whom_another_car_knocks_over() {
+    let others =
+        car("reckless", [4.0, 2.25], "east", &[]) + "[[crowd]]\nplaces = [[7, 2.25]]\ngive_way = false\nradius = 2";
+    let mut round = after(
+        &bakery_street("", &format!("fine_time = 7\n{others}")).replace("]\nat = [10, 2.25]", "]\nat = [10, 1.75]"),
+        0.0,
+    );
+    let mut has_fallen = false;
+    for _ in 0..360 {
+        round.step(&Input::default());
+        has_fallen |= round.sim().crowd().walkers()[0].state == State::Fallen;
+    }
+    assert!(has_fallen && biscuits(&round).knocked_over == 0);
+}
+
+#[test]
+fn during_the_calm_hits_and_knocks_are_only_warnings() {
+    let hunted = bakery_street("on_foot = true", &format!("calm = 20\n{}", car("murderous", [4.0, 2.25], "east", &[])));
+    assert!(worst(&measure(&hunted, 1, 8.0), jaywalk::lab::Metric::PlayerHits) >= 1.0);
+    assert_eq!(biscuits(&after(&hunted, 8.0)).lives, 3);
+    let round = drive_at_someone("calm = 20\nfine = 120");
+    assert_eq!((biscuits(&round).knocked_over, biscuits(&round).score), (1, 500));
+}
+
+#[test]
+fn wild_drivers_come_out_in_order_after_the_calm_by_score_and_by_time() {
+    let parked = [("safe", 2), ("reckless", 4), ("murderous", 6), ("reckless", 8)].map(|(profile, x)| {
+        format!("[[car]]\nprofile = '{profile}'\nat = [{x}, 1.75]\nheading = 'west'\nparked = true\n")
+    });
+    let out = |rules: &str, seconds| {
+        let player = "on_foot = true\nroute = [[12, 2.25]]\nwait = 2.2";
+        let round = after(&bakery_street(player, &format!("calm = 12\n{rules}\n{}", parked.concat())), seconds);
+        assert_eq!(biscuits(&round).score, 900);
+        [0, 1, 2, 3].map(|id| round.sim().bodies()[id].state != State::Parked)
+    };
+    assert_eq!(out("", 13.0), [false; 4]);
+    assert_eq!(out("wild_points = 100", 11.0), [false; 4]);
+    assert_eq!(out("wild_points = 1000", 13.0), [false, true, false, false]);
+    assert_eq!(out("wild_points = 900", 13.0), [false, true, true, false]);
+    assert_eq!(out("wild_time = 1", 14.5), [false, true, true, true]);
+}
+
+#[test]
+fn a_score_wins_the_best_medal_that_it_reaches() {
+    let level = |medals: &str| Level::parse(&bakery_street("", &format!("[medals]\n{medals}")));
+    let medals = level("bronze = 10\nsilver = 20\ngold = 30").unwrap().medals.unwrap();
+    let won = [9, 10, 29, 30].map(|score| medals.won_by(score));
+    assert_eq!(won, [None, Some(Medal::Bronze), Some(Medal::Silver), Some(Medal::Gold)]);
+    assert_eq!([10, 30].map(|score| medals.next_after(score)), [Some((Medal::Silver, 20)), None]);
+    let report = level("bronze = 10\nsilver = 20\ngold = 20").unwrap_err().to_string();
+    assert!(report.contains("`gold` must be more than `silver`"), "{report}");
+}
+
 #[test]
 fn the_van_grips_but_slides_under_the_handbrake() {
     let slip = |handbrake| {
@@ -135,6 +211,20 @@ fn home_takes_workers_out_of_the_crowd_stops_the_gold_and_speeds_the_towers() {
     assert!(
         slimes(&round).gold == gold && slimes(&round).tower_rate() > rate && round.sim().crowd().walkers().is_empty()
     );
+}
+
+#[test]
+fn calling_the_next_wave_brings_it_now_with_the_gold_that_waiting_would_have() {
+    let mut waits = siege(&["slimes.gold=500", "slimes.first_wave=200"]);
+    (0..8).for_each(|_| waits.act(&Action::Buy(Item::Worker)).unwrap());
+    advance(&mut waits, 20.0);
+    let (mut calls, before) = (waits.clone(), slimes(&waits).gold);
+    calls.step(&Input { keys: None, actions: vec![Action::NextWave] });
+    advance(&mut waits, 180.1);
+    assert_eq!((slimes(&calls).wave, slimes(&waits).wave), (1, 1));
+    let share = (slimes(&calls).gold - before) / (slimes(&waits).gold - before);
+    assert!((0.9..1.1).contains(&share), "{share}");
+    assert_eq!(calls.act(&Action::NextWave), Err("Beat this wave first"));
 }
 
 #[test]

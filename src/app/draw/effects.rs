@@ -117,6 +117,9 @@ impl Effects {
                     self.burst(place, 4 + 5 * boxes, 13.0, 0.42, Some(Art::Biscuit), Paint::WHITE);
                     self.burst(place, 50, 15.0, 0.12, None, rgb(0xe3ad62));
                 }
+                Highlight::Fined(place, _) => self.burst(place, 8, 6.0, 0.16, None, rgb(0xff626e)),
+                Highlight::CameOut(place) => self.burst(place, 10, 5.0, 0.9, Some(Art::Glow), rgb(0x3a3f4e)),
+                Highlight::Refused => {}
                 Highlight::Died(place, group) => {
                     self.burst(place, 7, 5.0, 0.17, None, sim.crowd().groups()[usize::from(group)].colour.into())
                 }

@@ -1,9 +1,12 @@
 //! The biscuit run: deliver boxes across town before the clock runs out.
 
+mod chaos;
 mod courier;
 mod dodge;
 
 pub use courier::{Courier, Nerve};
+
+use std::sync::Arc;
 
 use glam::Vec2;
 use rand::RngExt;
@@ -55,6 +58,16 @@ settings! {
         near_miss_speed: f32 = 6.0, "m/s", 0.0..=300.0;
         /// What a near miss pays, times the multiplier.
         near_miss_pay: u32 = 15, "points", 0.0..=100_000.0;
+        /// What knocking someone over takes off the score.
+        fine: u32 = 0, "points", 0.0..=100_000.0;
+        /// What it takes off the clock.
+        fine_time: f32 = 0.0, "s", 0.0..=1000.0;
+        /// The time at the start in which hits and fines are only warnings, and wild drivers stay parked.
+        calm: f32 = 0.0, "s", 0.0..=600.0;
+        /// Wild drivers in parked cars come out in file order: one after the calm, and one more for each so many points.
+        wild_points: Option<u32> = None, "points", 1.0..=100_000.0;
+        /// One more also comes out each time that so long has passed. With neither key, all stay parked.
+        wild_time: Option<f32> = None, "s", 1.0..=3600.0;
     }
 }
 
@@ -83,10 +96,16 @@ pub struct BiscuitRun {
     pub hits: u32,
     /// Cars that only just missed.
     pub near_misses: u32,
+    /// Walkers whom the van has knocked over.
+    pub knocked_over: u32,
     /// The index of the door that is next.
     pub door: usize,
     /// Cars that are close now, and whether each has stayed clear.
     close: Vec<(u32, bool)>,
+    /// The ids of the cars that are to come out, in their order.
+    wild_cars: Arc<[u32]>,
+    /// The ids of the walkers who lay on the ground after the last step, in order.
+    down: Vec<u32>,
     orders: Pcg32,
 }
 
@@ -105,8 +124,11 @@ impl BiscuitRun {
             spilled: 0,
             hits: 0,
             near_misses: 0,
+            knocked_over: 0,
             door: orders.random_range(0..rules.doors.len() as u32) as usize,
             close: Vec::new(),
+            wild_cars: chaos::parked_wild_cars(sim),
+            down: Vec::new(),
             orders,
             rules,
         }
@@ -137,6 +159,8 @@ impl BiscuitRun {
         self.time_left = (self.time_left - sim.clock().dt).max(0.0);
         self.take_hits(sim, news);
         self.reward_near_misses(sim, news);
+        self.fine_knocks(sim, news);
+        self.let_wild_drivers_out(sim, news);
         let Some((_, player)) = sim.player() else { return };
         let speed = player.chassis.velocity.length();
         let (stop, reach) = self.next_stop(sim);
@@ -186,6 +210,9 @@ impl BiscuitRun {
             hurts.then_some(player.position())
         });
         let Some(place) = hit else { return };
+        if self.calm_left(sim) > 0.0 {
+            return news.say("Careful! Soon that costs a life and the load");
+        }
         news.highlights.push(Highlight::Spilled(place, self.load));
         news.say(if self.load > 0 { "Crumbs! The whole load is gone" } else { "Ouch! That cost a life" });
         (self.lives, self.hits, self.spilled) = (self.lives - 1, self.hits + 1, self.spilled + self.load);

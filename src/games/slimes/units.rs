@@ -138,6 +138,19 @@ impl SlimeDefence {
         }
     }
 
+    /// The gold in a second that the workers who are out bring in, if nothing gets in their way.
+    pub(super) fn workers_income(&self) -> f32 {
+        /// However near the gold, a trip takes this many seconds.
+        const SHORTEST_TRIP: f32 = 0.1;
+        let rules = &self.rules.worker;
+        let income = |unit: &Unit| {
+            let Job::Worker { spot, .. } = unit.job else { return 0.0 };
+            let way = spot.distance(self.castle.centre) - self.castle.half.x - unit.radius - DIGGING_ROOM;
+            rules.load as f32 / (2.0 * way.max(0.0) / rules.speed + rules.dig_time).max(SHORTEST_TRIP)
+        };
+        self.units.iter().map(income).sum()
+    }
+
     fn work(&mut self, index: usize, walker: &mut Walker, spot: Vec2, mut dug: f32, dt: f32, news: &mut News) {
         let (unit, rules) = (&mut self.units[index], &self.rules.worker);
         if self.home || dug >= 1.0 {

@@ -24,6 +24,23 @@ pub(super) struct Arrival {
 }
 
 impl SlimeDefence {
+    /// The gold that waiting for the next wave would bring, unless there are still slimes to fight.
+    pub fn gold_for_calling_wave(&self) -> Option<u32> {
+        let income = if self.home { 0.0 } else { self.rules.meadow.taxes + self.workers_income() };
+        (self.slimes_left() == 0).then(|| (income * self.next_wave_in) as u32)
+    }
+
+    /// Skips the wait for the next wave, at no loss of gold or of healing. The error says why not, for the player to read.
+    pub fn call_wave(&mut self) -> Result<(), &'static str> {
+        // The score is the wave, so calling one after another would win any medal.
+        self.gold += f64::from(self.gold_for_calling_wave().ok_or("Beat this wave first")?);
+        let healed = self.rules.swordsman.healing * std::mem::take(&mut self.next_wave_in);
+        for unit in self.units.iter_mut().filter(|unit| matches!(unit.job, Job::Swordsman { .. })) {
+            unit.health = (unit.health + healed).min(unit.full_health);
+        }
+        Ok(())
+    }
+
     pub(super) fn bring_waves(&mut self, sim: &mut Sim, news: &mut News) {
         self.next_wave_in -= sim.clock().dt;
         if self.next_wave_in <= 0.0 {

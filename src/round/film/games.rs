@@ -51,6 +51,7 @@ struct BiscuitRow {
     spilled: u16,
     hits: u16,
     near_misses: u16,
+    knocked_over: u16,
     door: usize,
 }
 
@@ -71,6 +72,7 @@ impl BiscuitRow {
             spilled: count(game.spilled),
             hits: count(game.hits),
             near_misses: count(game.near_misses),
+            knocked_over: count(game.knocked_over),
             door: game.door,
         }
     }
@@ -80,8 +82,8 @@ impl BiscuitRow {
         (game.time_left, game.loading) = (from_milli(self.time_left), from_milli(self.loading).clamp(0.0, 1.0));
         (game.score, game.door) = (self.score, self.door % game.rules.doors.len());
         [game.lives, game.load, game.multiplier] = [self.lives, self.load, self.multiplier].map(u32::from);
-        [game.delivered, game.spilled, game.hits, game.near_misses] =
-            [self.delivered, self.spilled, self.hits, self.near_misses].map(u32::from);
+        [game.delivered, game.spilled, game.hits, game.near_misses, game.knocked_over] =
+            [self.delivered, self.spilled, self.hits, self.near_misses, self.knocked_over].map(u32::from);
     }
 }
 

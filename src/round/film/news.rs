@@ -27,7 +27,7 @@ pub(super) struct MomentRow {
     /// Of a contact, in cm/s and cm.
     speed: i32,
     depth: i32,
-    /// That were earned, that were spilled, and the group of a walker that died.
+    /// That were earned or fined, that were spilled, and the group of a walker that died.
     points: u32,
     boxes: u8,
     group: u16,
@@ -57,6 +57,9 @@ impl MomentRow {
             Highlight::Loaded(place) => Self::at("loaded", place),
             Highlight::Spilled(place, boxes) => Self { boxes: boxes as u8, ..Self::at("spilled", place) },
             Highlight::Died(place, group) => Self { group, ..Self::at("died", place) },
+            Highlight::Fined(place, points) => Self { points, ..Self::at("fined", place) },
+            Highlight::CameOut(place) => Self::at("came_out", place),
+            Highlight::Refused => Self { kind: "refused".into(), ..Self::default() },
         }
     }
 
@@ -84,6 +87,9 @@ impl MomentRow {
             "earned" => Some(Highlight::Earned(place, self.points)),
             "loaded" => Some(Highlight::Loaded(place)),
             "spilled" => Some(Highlight::Spilled(place, self.boxes.into())),
+            "fined" => Some(Highlight::Fined(place, self.points)),
+            "came_out" => Some(Highlight::CameOut(place)),
+            "refused" => Some(Highlight::Refused),
             "died" if usize::from(self.group) < groups => Some(Highlight::Died(place, self.group)),
             _ => None,
         }
