@@ -9,8 +9,13 @@ use std::{hint::black_box, sync::atomic::AtomicBool, time::Instant};
 use jaywalk::{
     IVec2, Vec2,
     games::{Game, slimes::Item},
-    lab::{Experiment, Trace, compare::compare, sweep::Sweep},
+    lab::{
+        Experiment, Trace,
+        compare::{Comparison, Variant},
+        sweep::Sweep,
+    },
     level::{Level, Source},
+    motion::Mode,
     round::{Action, Input, Round, Timeline},
 };
 
@@ -160,7 +165,8 @@ fn waits() -> Result<(), Box<dyn std::error::Error>> {
     let town = Level::parse(&town(255, 0))?.setup.town;
     println!("route across 1,021 tiles a side: {:.0} ms", time(|| town.nodes.route(IVec2::ZERO, IVec2::splat(1020))));
     let minute = Experiment::new(Level::load("crosswalk")?, 1, 60.0);
-    println!("compare crosswalk: {:.0} ms", time(|| compare(&minute, 1, |_| ())));
+    let modes = Variant::in_modes(&minute, &[Mode::Force, Mode::Kinematic, Mode::Naive], &[])?;
+    println!("compare crosswalk on one seed: {:.0} ms", time(|| Comparison::run(modes.clone(), 1, false, |_| ())));
     Ok(())
 }
 

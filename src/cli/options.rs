@@ -24,7 +24,7 @@ const MOST_SECONDS: f64 = 1e7;
 #[derive(Args, Default)]
 pub(super) struct Changes {
     /// Move every body in this mode
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Mode::VARIANTS).try_map(|word| word.parse::<Mode>()))]
+    #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
     /// The seed, in place of the level's
     #[arg(long, value_name = "N")]
@@ -101,6 +101,11 @@ impl Trial {
         Ok(Experiment { replay: replay.map(Arc::new), ..Experiment::new(level, seed, seconds) })
     }
 
+    /// Another level, with the same changes and for the same recording as `first`.
+    pub fn other_level(&self, name: &str, first: &Experiment) -> Result<Level, Failure> {
+        self.changes.apply(source_of(Some(name), first.replay.as_deref())?)
+    }
+
     /// The files that `experiment` was read from.
     pub fn inputs(&self, experiment: &Experiment) -> Vec<PathBuf> {
         experiment.level.source.paths().chain(self.replay.clone()).collect()
@@ -119,6 +124,10 @@ pub(super) fn check_replay(experiment: &mut Experiment, may_show_film: bool) {
         ),
         false => format!("note: {divergence}; its inputs are played all the same"),
     });
+}
+
+pub(super) fn mode() -> impl TypedValueParser<Value = Mode> {
+    PossibleValuesParser::new(Mode::VARIANTS).try_map(|word| word.parse::<Mode>())
 }
 
 pub(super) fn seed_count() -> RangedU64ValueParser {

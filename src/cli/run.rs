@@ -1,9 +1,12 @@
 //! `jaywalk run`.
 
-use std::{io, path::PathBuf, sync::atomic::Ordering};
+use std::{
+    io,
+    path::PathBuf,
+    sync::{Mutex, PoisonError, atomic::Ordering},
+};
 
 use clap::Args;
-use strum::VariantArray;
 
 use super::{
     destination::{Destination, as_io, claim},
@@ -12,7 +15,7 @@ use super::{
     output::{Done, Progress, note, print, print_json, print_table},
 };
 use crate::{
-    lab::{Experiment, Metric, Outcome, Summary, Trace, tune::Wish},
+    lab::{Experiment, Footage, Outcome, Summary, Trace, report, tune::Wish},
     round::Round,
 };
 
@@ -32,22 +35,33 @@ pub(super) struct Run {
     /// Trace only every Nth step, and the last
     #[arg(long, value_name = "N", default_value_t = 1, requires = "trace", value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
+    /// Write a page that plays the run in any browser. Of several seeds, the first
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
 }
 
 impl Run {
     pub fn run(self) -> Done {
         let mut experiment = self.trial.experiment()?;
-        let [trace] = claim([("--trace", &self.trace)], &self.trial.inputs(&experiment))?;
+        let [trace, page] =
+            claim([("--trace", &self.trace), ("--report", &self.report)], &self.trial.inputs(&experiment))?;
         // Wishes and further seeds ask about today's drivers, and not about the round that was.
         super::options::check_replay(&mut experiment, self.seeds == 1 && self.wishes.is_empty());
         let progress = Progress::new(self.seeds * experiment.steps(), "steps");
-        let traced = trace.as_ref().map(|to| self.trace(&experiment, to, &progress)).transpose()?;
-        if matches!(traced, Some(None)) && self.wishes.is_empty() {
+        let footage = Mutex::new(Footage::default());
+        let watch = |round: &Round| {
+            progress.tick(round.steps());
+            if page.is_some() && round.sim().seed() == experiment.seed {
+                footage.lock().unwrap_or_else(PoisonError::into_inner).watch(round);
+            }
+        };
+        let traced = trace.as_ref().map(|to| self.trace(&experiment, to, watch)).transpose()?;
+        if matches!(traced, Some(None)) && self.wishes.is_empty() && page.is_none() {
             return Ok(());
         }
         let mut outcomes = Vec::from_iter(traced.flatten());
         let rest = experiment.with_seed(experiment.seed.wrapping_add(outcomes.len() as u64));
-        outcomes.extend(rest.outcomes(self.seeds - outcomes.len() as u64, |round| progress.tick(round.steps()))?);
+        outcomes.extend(rest.outcomes(self.seeds - outcomes.len() as u64, watch)?);
         drop(progress);
 
         let summary = Summary::of(&outcomes);
@@ -55,6 +69,10 @@ impl Run {
             self.print_json(&outcomes[0], &summary)?;
         } else {
             self.print_table(&outcomes[0], &summary, experiment.shows_film)?;
+        }
+        if let Some(to) = page {
+            let footage = footage.into_inner().unwrap_or_else(PoisonError::into_inner);
+            to.write_page(report::of_run(&experiment, &footage, &summary))?;
         }
         let unmet = self.wishes.iter().filter(|wish| !wish.is_met(&summary));
         unmet.clone().filter_map(|wish| wish.figure.check(&summary).err()).for_each(note);
@@ -75,9 +93,7 @@ impl Run {
         let Outcome { level, seed, steps, seconds, state_hash, score, .. } = first;
         print(format_args!("{level}: {seconds:.1} s in {steps} steps, {}", seeds_in_words(*seed, self.seeds)))?;
         let groups = || summary.groups.keys();
-        let metrics =
-            Metric::VARIANTS.iter().filter(|&&metric| groups().any(|group| summary.get(group, metric).is_some()));
-        let rows = metrics.map(|&metric| {
+        let rows = summary.metrics().map(|metric| {
             [metric.label()].into_iter().chain(groups().map(|group| summary.cell(group, metric))).collect()
         });
         if groups().len() > 0 {
@@ -91,13 +107,18 @@ impl Run {
     }
 
     /// Runs the first seed into a trace. There is no outcome if its reader stopped early.
-    fn trace(&self, experiment: &Experiment, to: &Destination, progress: &Progress) -> Result<Option<Outcome>, String> {
+    fn trace(
+        &self,
+        experiment: &Experiment,
+        to: &Destination,
+        watch: impl Fn(&Round),
+    ) -> Result<Option<Outcome>, String> {
         // Stopping in good order takes the draft away.
         let stop = if to.is_file() { super::interruption()? } else { Default::default() };
         to.write(|file| {
             let (mut trace, mut failure) = (Trace::new(file).map_err(as_io)?, None);
             let outcome = experiment.run(|round: &Round| {
-                progress.tick(round.steps());
+                watch(round);
                 if round.steps().is_multiple_of(self.every) || round.steps() == experiment.steps() {
                     failure = trace.write(round.sim()).err();
                 }

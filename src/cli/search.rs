@@ -70,6 +70,9 @@ impl Sweep {
         sweep
             .idle_keys()
             .for_each(|key| note(format_args!("warning: `{key}` has no effect: all its values give the same figures")));
+        for figure in figures.iter().filter(|figure| !self.trial.json && figure.check(&last.summary).is_ok()) {
+            sweep.why_empty(figure).into_iter().for_each(|why| note(format_args!("note: {figure}. {why}")));
+        }
         let listed = csv.map_or(Ok(()), |to| Ok(to.write(|file| sweep.write_csv(file).map_err(as_io)).map(drop)?));
         let drawn = page.map_or(Ok(()), |to| to.write_page(report::of_sweep(&experiment, &sweep, &figures)));
         shown.and(listed).and(drawn)?;

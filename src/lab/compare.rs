@@ -1,107 +1,108 @@
-//! The same run in each mode.
+//! The same seeds run in several forms of a level.
 
-use glam::Vec2;
+use indexmap::IndexSet;
 use strum::VariantArray;
 
-use super::{Experiment, Metric, Outcome, Summary, batch};
-use crate::{keys::Report, motion::Mode, round::Round, sim::Event};
+use super::{Figure, Footage, Metric, Outcome, Summary, batch, differences};
+pub use super::{differences::Difference, findings::Finding, variant::Variant};
+use crate::keys::Report;
 
-/// The most bodies whose paths are kept, the most points of each, and the most crashes.
-const MOST_PATHS: usize = 40;
-const MOST_POINTS: u64 = 900;
-const MOST_CRASHES: usize = 3000;
-
-/// What happened in one run, thinned out for drawing.
-#[derive(Clone, Debug, Default)]
-pub struct Footage {
-    /// The id, profile or crowd, and path of some bodies.
-    pub paths: Vec<(u32, String, Vec<Vec2>)>,
-    /// Seconds, m/s and newtons of the first of them.
-    pub readings: Vec<[f64; 3]>,
-    /// The place and closing speed of contacts.
-    pub crashes: Vec<(Vec2, f32)>,
-}
-
-impl Footage {
-    fn watch(&mut self, round: &Round, every: u64) {
-        let sim = round.sim();
-        if round.steps() == 0 {
-            let stride = sim.inspect_all().count().div_ceil(MOST_PATHS).max(1);
-            self.paths =
-                sim.inspect_all().step_by(stride).map(|body| (body.id, body.name.to_owned(), Vec::new())).collect();
-        }
-        let contacts = sim.events().iter().filter_map(|event| {
-            if let Event::Contact(contact) = event { Some((contact.place, contact.speed)) } else { None }
-        });
-        self.crashes.extend(contacts.take(MOST_CRASHES - self.crashes.len()));
-        if round.steps().is_multiple_of(every) {
-            self.paths.iter_mut().for_each(|(id, _, path)| path.extend(sim.inspect(*id).map(|body| body.shape.centre)));
-            let first = self.paths.first().and_then(|path| sim.inspect(path.0));
-            self.readings
-                .extend(first.map(|body| [sim.time(), body.velocity.length().into(), body.force.length().into()]));
-        }
-    }
-}
-
-/// One mode's side of a comparison.
-#[derive(Clone, Debug)]
+/// How one variant did.
+#[derive(Clone)]
 pub struct Side {
-    /// The mode.
-    pub mode: Mode,
-    /// The run on the first seed.
-    pub first: Outcome,
-    /// What it looked like.
+    /// What was run.
+    pub variant: Variant,
+    /// One for each seed.
+    pub outcomes: Vec<Outcome>,
+    /// What the first seed looked like, if that was asked for.
     pub footage: Footage,
     /// The figures over all seeds.
     pub summary: Summary,
 }
 
-/// Runs `experiment` in every mode, on its seed and the `seeds - 1` after it. `tick` is told of each step.
-pub fn compare(experiment: &Experiment, seeds: u64, tick: impl Fn(u64) + Sync) -> Result<Vec<Side>, Report> {
-    let every = experiment.steps().div_ceil(MOST_POINTS).max(1);
-    let in_mode = |&mode: &Mode| {
-        let level = experiment.level.revised(experiment.level.source.clone().in_mode(mode))?;
-        Ok(Experiment { level: level.into(), ..experiment.clone() })
-    };
-    let (modes, seeds) = (Mode::VARIANTS.iter().map(in_mode).collect::<Result<Vec<_>, Report>>()?, seeds.max(1));
-    let run = |job: u64| {
-        let (mut footage, index) = (Footage::default(), job % seeds);
-        let outcome = modes[(job / seeds) as usize].with_seed(experiment.seed.wrapping_add(index)).run(|round| {
-            tick(round.steps());
-            if index == 0 {
-                footage.watch(round, every);
-            }
-            Ok(())
-        });
-        outcome.map(|outcome| (outcome, footage))
-    };
-    let mut runs = batch::map_all(modes.len() as u64 * seeds, run).map_err(Report::of)?.into_iter();
-    let side = |&mode: &Mode| {
-        let (mut outcomes, mut footages): (Vec<_>, Vec<_>) = runs.by_ref().take(seeds as usize).unzip();
-        Side { mode, summary: Summary::of(&outcomes), first: outcomes.swap_remove(0), footage: footages.swap_remove(0) }
-    };
-    Ok(Mode::VARIANTS.iter().map(side).collect())
+/// Variants side by side. The others are measured against the first.
+#[derive(Clone)]
+pub struct Comparison {
+    /// At least one.
+    pub sides: Vec<Side>,
+    /// Those that hold over the seeds, largest first.
+    pub differences: Vec<Difference>,
 }
 
-/// The header and rows of the table that sets the modes side by side.
-pub fn table(sides: &[Side]) -> (Vec<String>, Vec<Vec<String>>) {
-    let row = |group: &str, label: String, cell: &dyn Fn(&Side) -> String| {
-        [group.to_owned(), label].into_iter().chain(sides.iter().map(cell)).collect()
-    };
-    let groups: indexmap::IndexSet<_> = sides.iter().flat_map(|side| side.summary.groups.keys()).collect();
-    let mut rows = Vec::new();
-    for group in groups {
-        let metrics = Metric::VARIANTS
-            .iter()
-            .filter(|&&metric| sides.iter().any(|side| side.summary.get(group, metric).is_some()));
-        for (index, &metric) in metrics.enumerate() {
-            rows.push(row(if index == 0 { group } else { "" }, metric.label(), &|side| {
-                side.summary.cell(group, metric)
-            }));
-        }
+/// One figure on every side.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// Which.
+    pub figure: Figure,
+    /// Its value on each side, and whether that is above or below the first side's, if that holds.
+    pub cells: Vec<(String, Option<std::cmp::Ordering>)>,
+}
+
+impl Row {
+    /// Whether it has a difference that holds.
+    pub fn differs(&self) -> bool {
+        self.cells.iter().any(|cell| cell.1.is_some())
     }
-    rows.push(row("all", "cost of a step (µs)".into(), &|side| {
-        side.summary.step_cost.map(|cost| cost.to_string()).unwrap_or_default()
-    }));
-    (row("group", "figure".into(), &|side| side.mode.to_string()), rows)
+}
+
+/// Every figure that any of `sides` has, group by group.
+pub(super) fn figures(sides: &[Side]) -> impl Iterator<Item = Figure> {
+    let groups: IndexSet<_> = sides.iter().flat_map(|side| side.summary.groups.keys()).collect();
+    let of_group = |group: &String| {
+        let group = group.clone();
+        Metric::VARIANTS.iter().map(move |&metric| Figure { group: group.clone(), metric })
+    };
+    groups.into_iter().flat_map(of_group).filter(|figure| sides.iter().any(|side| figure.of(&side.summary).is_some()))
+}
+
+impl Comparison {
+    /// Runs each variant on its seed and the `seeds - 1` after it, and with `films` keeps footage of
+    /// the first. `tick` is told of each step.
+    pub fn run(variants: Vec<Variant>, seeds: u64, films: bool, tick: impl Fn(u64) + Sync) -> Result<Self, Report> {
+        if variants.is_empty() || seeds == 0 {
+            return Err(Report::of("there is nothing to compare"));
+        }
+        let run = |job: u64| {
+            let (mut footage, experiment, index) =
+                (Footage::default(), &variants[(job / seeds) as usize].experiment, job % seeds);
+            let outcome = experiment.with_seed(experiment.seed.wrapping_add(index)).run(|round| {
+                tick(round.steps());
+                if films && index == 0 {
+                    footage.watch(round);
+                }
+                Ok(())
+            });
+            outcome.map(|outcome| (outcome, footage))
+        };
+        let mut runs = batch::map_all(variants.len() as u64 * seeds, run).map_err(Report::of)?.into_iter();
+        let side = |variant| {
+            let (outcomes, mut footages): (Vec<_>, Vec<_>) = runs.by_ref().take(seeds as usize).unzip();
+            Side { variant, summary: Summary::of(&outcomes), outcomes, footage: footages.swap_remove(0) }
+        };
+        let sides: Vec<_> = variants.into_iter().map(side).collect();
+        Ok(Self { differences: differences::find(&sides), sides })
+    }
+
+    /// How many seeds each side ran.
+    pub fn seeds(&self) -> usize {
+        self.sides[0].outcomes.len()
+    }
+
+    /// Every figure, group by group.
+    pub fn rows(&self) -> Vec<Row> {
+        let marks: std::collections::HashMap<_, _> =
+            self.differences.iter().map(|found| ((&found.figure, found.side), found.size.total_cmp(&0.0))).collect();
+        let row = |figure: Figure| {
+            let cell = |(index, side): (usize, &Side)| {
+                (side.summary.cell(&figure.group, figure.metric), marks.get(&(&figure, index)).copied())
+            };
+            Row { cells: self.sides.iter().enumerate().map(cell).collect(), figure }
+        };
+        figures(&self.sides).map(row).collect()
+    }
+
+    /// The microseconds for one step on each side.
+    pub fn step_costs(&self) -> impl Iterator<Item = String> {
+        self.sides.iter().map(|side| side.summary.step_cost.map(|cost| cost.to_string()).unwrap_or_default())
+    }
 }

@@ -10,6 +10,7 @@ use strum::{EnumCount, VariantArray};
     Debug,
     PartialEq,
     Eq,
+    Hash,
     strum::Display,
     strum::EnumString,
     strum::EnumCount,
@@ -83,6 +84,49 @@ impl Metric {
     /// Whether it is empty when something did not happen in time, so that a mean without such runs would flatter.
     pub fn is_empty_on_failure(self) -> bool {
         matches!(self, Metric::TimeToArrive | Metric::TimeToSettle | Metric::LapTime)
+    }
+
+    /// When it has no value.
+    pub fn why_empty(self) -> &'static str {
+        use Metric::*;
+        match self {
+            CornerSpeed => "no car of the group drove round a bend of its lane",
+            LaneDistance => "no car of the group followed a lane",
+            LapTime => "on some seed, no car of the group got to the end of a looped route twice",
+            Overshoot => "no body of the group arrived at a goal",
+            Arrived => "no body of the group has a goal",
+            TimeToArrive => "the group has no goal, or on some seed not all of it arrived in time",
+            TimeToSettle => "the group has no goal, or on some seed it was still moving at the end",
+            Shake => "no body of the group had arrived or was queueing at the end",
+            PlayerHits => "the level has no player",
+            LongestStall | TimeAtJunctions | RedLightsRun | Overtakes => "the group has no cars",
+            RmsAcceleration | RmsJerk => "the group took no step without a contact",
+            Count | MeanSpeed | PeakAcceleration | PeakJerk | Overlap | Contacts | TimeStalled => {
+                "the group has no bodies"
+            }
+        }
+    }
+
+    /// Whether more of it is better, if either more or less is.
+    pub fn is_more_better(self) -> Option<bool> {
+        match self {
+            Metric::Count | Metric::Overtakes => None,
+            metric => Some(matches!(metric, Metric::MeanSpeed | Metric::CornerSpeed | Metric::Arrived)),
+        }
+    }
+
+    /// The least difference that anybody would notice, in its unit.
+    pub fn least_noticed(self) -> f64 {
+        use Metric::*;
+        match self {
+            Shake | LaneDistance | Overshoot => 0.02,
+            MeanSpeed | CornerSpeed | Overlap => 0.05,
+            LapTime | TimeToArrive | TimeToSettle => 0.1,
+            Count | Arrived | Contacts | PlayerHits | RedLightsRun | Overtakes => 0.5,
+            RmsAcceleration | TimeStalled | LongestStall | TimeAtJunctions => 0.5,
+            PeakAcceleration | RmsJerk => 5.0,
+            PeakJerk => 300.0,
+        }
     }
 
     /// Whether a recording's film, with its rounded places and no drivers, is enough to work it out.

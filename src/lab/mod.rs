@@ -2,6 +2,7 @@
 
 mod meter;
 mod metric;
+mod moments;
 mod run;
 mod tally;
 
@@ -12,6 +13,12 @@ mod batch;
 #[cfg(feature = "cli")]
 pub mod compare;
 #[cfg(feature = "cli")]
+mod differences;
+#[cfg(feature = "cli")]
+mod findings;
+#[cfg(feature = "cli")]
+mod footage;
+#[cfg(feature = "cli")]
 pub mod report;
 #[cfg(feature = "cli")]
 mod stats;
@@ -21,9 +28,14 @@ pub mod sweep;
 mod trace;
 #[cfg(feature = "cli")]
 pub mod tune;
+#[cfg(feature = "cli")]
+mod variant;
 
+#[cfg(feature = "cli")]
+pub use footage::Footage;
 pub use meter::Meter;
 pub use metric::{Figures, Metric};
+pub use moments::{Moment, Standing};
 pub use run::{Experiment, Outcome};
 #[cfg(feature = "cli")]
 pub use stats::{Estimate, Figure, Summary};

@@ -44,7 +44,8 @@ impl fmt::Display for Estimate {
             _ => 2,
         };
         write!(f, "{:.digits$}", self.mean)?;
-        margin.map_or(Ok(()), |margin| write!(f, " ±{margin:.digits$}"))
+        let shows = |margin: &f64| margin * 10f64.powi(digits as i32) >= 0.5;
+        margin.filter(shows).map_or(Ok(()), |margin| write!(f, " ±{margin:.digits$}"))
     }
 }
 
@@ -81,6 +82,12 @@ impl Summary {
         self.groups.get(group).or_else(in_any_case)?.get(metric)
     }
 
+    /// The metrics that any group has.
+    pub fn metrics(&self) -> impl Iterator<Item = Metric> {
+        let all = <Metric as strum::VariantArray>::VARIANTS.iter().copied();
+        all.filter(|&metric| self.groups.values().any(|figures| figures.get(metric).is_some()))
+    }
+
     /// One figure for a table; a dash if it does not apply.
     pub fn cell(&self, group: &str, metric: Metric) -> String {
         self.get(group, metric).map_or("–".into(), |estimate| estimate.to_string())
@@ -88,7 +95,7 @@ impl Summary {
 }
 
 /// One metric of one group, written `GROUP.METRIC`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Figure {
     /// A profile, a crowd, or `player`.
     pub group: String,

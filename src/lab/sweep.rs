@@ -74,6 +74,12 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<String>>, String> {
     })
 }
 
+/// Whether two means are there, and differ by no more than rounding.
+pub(super) fn is_tied(one: Option<f64>, other: Option<f64>) -> bool {
+    const ROUNDING: f64 = 1e-4;
+    one.zip(other).is_some_and(|(one, other)| (one - other).abs() <= ROUNDING * one.abs().max(other.abs()))
+}
+
 fn warnings_of(experiment: &Experiment) -> BTreeSet<String> {
     experiment.level.warnings.faults.iter().map(|fault| fault.message.clone()).collect()
 }
@@ -136,6 +142,42 @@ impl Sweep {
         let all =
             groups.into_iter().flat_map(|group| metrics.iter().map(|&metric| Figure { group: group.clone(), metric }));
         all.filter(|figure| self.rows.iter().any(|row| figure.of(&row.summary).is_some())).collect()
+    }
+
+    /// How many rows it has unless it is stopped.
+    pub fn planned_rows(&self) -> usize {
+        self.axes.iter().map(|axis| axis.values.len()).product()
+    }
+
+    /// The best mean of `figure`, unless all rows have the same or no value is better than another.
+    pub fn best(&self, figure: &Figure) -> Option<f64> {
+        let better = if figure.metric.is_more_better()? { f64::max } else { f64::min };
+        self.means(figure).flatten().reduce(better).filter(|_| self.varies(figure))
+    }
+
+    /// Whether `figure` is not the same in all rows.
+    pub fn varies(&self, figure: &Figure) -> bool {
+        let first = self.means(figure).flatten().next();
+        first.is_some() && !self.means(figure).all(|mean| is_tied(mean, first))
+    }
+
+    fn means(&self, figure: &Figure) -> impl Iterator<Item = Option<f64>> {
+        self.rows.iter().map(|row| figure.of(&row.summary).map(|found| found.mean))
+    }
+
+    /// A sentence on why `figure` has no value in some rows, if so.
+    pub fn why_empty(&self, figure: &Figure) -> Option<String> {
+        let empty: Vec<_> = self.rows.iter().filter(|row| figure.of(&row.summary).is_none()).collect();
+        let cause = |row: &&Row| match row.summary.get(&figure.group, Metric::Count) {
+            Some(_) => figure.metric.why_empty(),
+            None => Metric::Count.why_empty(),
+        };
+        let causes = Vec::from_iter(empty.iter().map(cause).collect::<BTreeSet<_>>()).join(", or ");
+        match (empty.len(), self.rows.len()) {
+            (0, _) => None,
+            (some, all) if some < all => Some(format!("It is empty in {some} of {all} rows: {causes}.")),
+            _ => Some(format!("It is empty in every row: {causes}.")),
+        }
     }
 
     /// The header and rows of a table of `figures`.

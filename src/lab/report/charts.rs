@@ -1,163 +1,199 @@
-//! Curves and heat maps, as SVG.
+//! Curves and heat maps, as SVG. Their keys are HTML beside them, and so cover nothing.
 
-use indexmap::IndexMap;
+use std::{collections::HashMap, ops::Range};
+
+use maud::{Markup, PreEscaped};
 use plotters::{
     prelude::*,
     style::text_anchor::{HPos, Pos, VPos},
 };
 
-use super::Drawn;
-use crate::lab::{Figure, sweep::Sweep};
+use super::{Drawn, side_colour};
+use crate::lab::{
+    Estimate, Figure,
+    sweep::{Axis, Sweep, is_tied},
+};
 
-const SMALL: (u32, u32) = (440, 320);
-const LINES: [RGBColor; 6] = [
-    RGBColor(226, 125, 20),
-    RGBColor(30, 132, 214),
-    RGBColor(150, 156, 175),
-    RGBColor(46, 160, 98),
-    RGBColor(200, 62, 96),
-    RGBColor(134, 94, 200),
-];
+/// In pixels: a chart, the room for each axis, and about what a letter takes.
+const SIZE: (u32, u32) = (440, 300);
+const X_AXIS: u32 = 46;
+const Y_AXIS: u32 = 64;
+const LETTER: u32 = 8;
 const FONT: (&str, u32) = ("sans-serif", 17);
+/// The most labels on an axis, and the most letters in one.
+const MOST_LABELS: usize = 10;
+const LONGEST_LABEL: usize = 9;
+/// The most columns and rows of a heat map whose cells have room for their numbers.
+const MOST_LABELLED: [usize; 2] = [8, 12];
+/// The colours of the lowest value and the highest, and of none.
+pub(super) const HEAT: [[u8; 3]; 2] = [[255, 244, 224], [236, 122, 24]];
+const EMPTY: RGBColor = RGBColor(222, 225, 234);
+const INK: RGBColor = RGBColor(27, 31, 48);
 
-pub(super) struct Curve {
-    name: String,
-    /// x, y and the half-width of y's interval.
-    points: Vec<(f64, f64, f64)>,
+/// A place along the first axis, and the figure there.
+pub(super) type Curve = Vec<(f64, Option<Estimate>)>;
+
+/// Where a key's values lie along an axis.
+pub(super) struct Places<'a> {
+    axis: &'a Axis,
+    places: HashMap<&'a str, f64>,
+    /// If not, they lie at 0, 1, 2 and so on.
+    are_numbers: bool,
 }
 
-impl Curve {
-    pub fn plain(name: String, points: impl Iterator<Item = (f64, f64)>) -> Self {
-        Self { name, points: points.map(|(x, y)| (x, y, 0.0)).collect() }
+impl<'a> Places<'a> {
+    /// Numbers lie at their value, and anything else in its order.
+    pub fn of(axis: &'a Axis) -> Self {
+        let number = |value: &'a String| Some((value.as_str(), value.parse().ok().filter(|it: &f64| it.is_finite())?));
+        let places: Option<_> = axis.values.iter().map(number).collect();
+        places.map_or_else(|| Self::in_order(axis), |places| Self { axis, places, are_numbers: true })
+    }
+
+    fn in_order(axis: &'a Axis) -> Self {
+        let places = axis.values.iter().enumerate().map(|(index, value)| (value.as_str(), index as f64)).collect();
+        Self { axis, places, are_numbers: false }
+    }
+
+    pub fn of_value(&self, value: &str) -> f64 {
+        self.places.get(value).copied().unwrap_or_default()
+    }
+
+    fn range(&self) -> Range<f64> {
+        let (low, high) =
+            self.places.values().fold((f64::MAX, f64::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let room = if self.are_numbers && low < high { 0.05 * (high - low) } else { 0.5f64.max(low.abs() * 1e-6) };
+        low - room..high + room
+    }
+
+    /// In letters.
+    fn longest_label(&self) -> usize {
+        self.axis.values.iter().map(|value| value.chars().count()).max().unwrap_or(0).clamp(3, LONGEST_LABEL)
+    }
+
+    /// How many labels fit side by side.
+    fn room_for_labels(&self) -> usize {
+        ((SIZE.0 - Y_AXIS) / LETTER) as usize / (self.longest_label() + 1)
+    }
+
+    fn label(&self, place: f64) -> String {
+        if self.are_numbers {
+            return number(&place);
+        }
+        let is_whole = place >= 0.0 && (place - place.round()).abs() < 1e-6;
+        let word = self.axis.values.get(place.round() as usize).filter(|_| is_whole).map_or("", String::as_str);
+        match word.chars().count() {
+            ..=LONGEST_LABEL => word.to_owned(),
+            _ => word.chars().take(LONGEST_LABEL - 1).chain(['…']).collect(),
+        }
     }
 }
 
-/// A range that holds all `values`, and is never empty.
-fn span(values: impl Iterator<Item = f64>) -> std::ops::Range<f64> {
-    let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-    if low > high { 0.0..1.0 } else { low..high + 0.04 * (high - low) + f64::from(low == high) }
+fn number(value: &f64) -> String {
+    // Adding zero turns -0 into 0.
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
 }
 
-/// The word at a whole-numbered place on an axis of words.
-fn word_at(words: &[String], place: f64) -> String {
-    words
-        .get(place.round() as usize)
-        .filter(|_| place >= 0.0 && (place - place.round()).abs() < 1e-6)
-        .cloned()
-        .unwrap_or_default()
+fn colour([red, green, blue]: [u8; 3]) -> RGBColor {
+    RGBColor(red, green, blue)
 }
 
-/// Lines with error bars. With `words`, x counts through those.
-pub(super) fn curves(
-    curves: &[Curve],
-    x_label: &str,
-    y_label: &str,
-    size: (u32, u32),
-    words: Option<&[String]>,
-) -> Drawn<String> {
-    let (mut svg, points) = (String::new(), || curves.iter().flat_map(|curve| &curve.points));
+/// Lines with error bars, from 0 up to `top`, with a ring round each point that has the `best` value.
+pub(super) fn curves<'a>(
+    curves: impl Iterator<Item = &'a Curve>,
+    across: &Places<'_>,
+    unit: &str,
+    top: f64,
+    best: Option<f64>,
+) -> Drawn<Markup> {
+    let mut svg = String::new();
     {
-        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        let (across, up) =
-            (span(points().map(|point| point.0)), span(points().map(|point| point.1 + point.2).chain([0.0])));
+        let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         let mut chart = ChartBuilder::on(&area)
-            .margin(10)
-            .x_label_area_size(42)
-            .y_label_area_size(66)
-            .build_cartesian_2d(across, up)?;
-        let number = |value: &f64| format!("{}", (value * 1e6).round() / 1e6);
-        let x_text = |x: &f64| words.map_or_else(|| number(x), |words| word_at(words, *x));
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc(x_label)
-            .y_desc(y_label)
+            .margin(12)
+            .x_label_area_size(X_AXIS)
+            .y_label_area_size(Y_AXIS)
+            .build_cartesian_2d(across.range(), 0.0..if top > 0.0 { 1.08 * top } else { 1.0 })?;
+        chart
+            .configure_mesh()
+            .x_desc(&across.axis.key)
+            .y_desc(unit)
             .label_style(FONT)
-            .x_label_formatter(&x_text)
+            .x_label_formatter(&|&place| across.label(place))
             .y_label_formatter(&number)
-            .x_labels(8)
-            .y_labels(6);
-        mesh.light_line_style(TRANSPARENT).bold_line_style(BLACK.mix(0.08)).draw()?;
-        for (curve, colour) in curves.iter().zip(LINES.iter().cycle()).collect::<Vec<_>>().into_iter().rev() {
-            let line = chart.draw_series(LineSeries::new(
-                curve.points.iter().map(|point| (point.0, point.1)),
-                colour.stroke_width(2),
-            ))?;
-            line.label(&curve.name)
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
-            let bars = curve.points.iter().filter(|_| size == SMALL);
-            chart.draw_series(bars.map(|&(x, y, margin)| {
-                ErrorBar::new_vertical(x, (y - margin).max(0.0), y, y + margin, colour.filled(), 7)
-            }))?;
-        }
-        if curves.len() > 1 {
-            chart
-                .configure_series_labels()
-                .position(SeriesLabelPosition::LowerRight)
-                .label_font(FONT)
-                .background_style(WHITE.mix(0.85))
-                .draw()?;
-        }
-        area.present()?;
-    }
-    Ok(svg)
-}
-
-/// A figure against the first key, with one curve for each combination of the others.
-pub(super) fn sweep_curves(sweep: &Sweep, figure: &Figure) -> Drawn<String> {
-    let axis = sweep.axes.first().ok_or("nothing was varied")?;
-    let numbers: Option<Vec<f64>> = axis.values.iter().map(|value| value.parse().ok()).collect();
-    let mut lines: IndexMap<String, Vec<_>> = IndexMap::new();
-    for row in &sweep.rows {
-        let index = axis.values.iter().position(|value| *value == row.values[0]).unwrap_or(0);
-        let x = numbers.as_ref().map_or(index as f64, |numbers| numbers[index]);
-        lines
-            .entry(row.values[1..].join(", "))
-            .or_default()
-            .extend(figure.of(&row.summary).map(|found| (x, found.mean, found.margin.unwrap_or(0.0))));
-    }
-    lines.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    let lines: Vec<_> = lines.into_iter().map(|(name, points)| Curve { name, points }).collect();
-    curves(&lines, &axis.key, figure.metric.definition().0, SMALL, numbers.is_none().then_some(&axis.values))
-}
-
-/// A figure over two keys.
-pub(super) fn heat_map(sweep: &Sweep, figure: &Figure) -> Drawn<String> {
-    let (mut svg, [across, up]) = (String::new(), [&sweep.axes[0], &sweep.axes[1]]);
-    {
-        let area = SVGBackend::with_string(&mut svg, SMALL).into_drawing_area();
-        let [x_range, y_range] = [across, up].map(|axis| -0.5..axis.values.len() as f64 - 0.5);
-        let mut chart = ChartBuilder::on(&area)
-            .margin(10)
-            .x_label_area_size(42)
-            .y_label_area_size(80)
-            .build_cartesian_2d(x_range, y_range)?;
-        let (x_text, y_text) = (|x: &f64| word_at(&across.values, *x), |y: &f64| word_at(&up.values, *y));
-        let mut mesh = chart.configure_mesh();
-        mesh.disable_mesh()
-            .set_all_tick_mark_size(4)
-            .x_desc(&across.key)
-            .y_desc(&up.key)
-            .label_style(FONT)
-            .x_label_formatter(&x_text)
-            .y_label_formatter(&y_text)
+            .x_labels(across.room_for_labels())
+            .y_labels(6)
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(BLACK.mix(0.08))
             .draw()?;
-        let range = span(sweep.rows.iter().filter_map(|row| Some(figure.of(&row.summary)?.mean)));
-        for row in &sweep.rows {
-            let Some(found) = figure.of(&row.summary) else { continue };
-            let [x, y] = [0, 1].map(|axis| {
-                sweep.axes[axis].values.iter().position(|value| *value == row.values[axis]).unwrap_or(0) as f64
-            });
-            let heat = LINES[0].mix(0.08 + 0.85 * (found.mean - range.start) / (range.end - range.start));
-            chart.draw_series([Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], heat.filled())])?;
-            if across.values.len() <= 8 && up.values.len() <= 12 {
-                let label = crate::lab::Estimate { margin: None, ..found }.to_string();
-                chart.draw_series([Text::new(
-                    label,
-                    (x, y),
-                    TextStyle::from(FONT).pos(Pos::new(HPos::Center, VPos::Center)),
-                )])?;
+        for (index, curve) in curves.enumerate() {
+            let (paint, mut curve) = (colour(side_colour(index)), curve.clone());
+            curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+            // A line across an empty figure would make up a value for it.
+            for stretch in curve.split(|point| point.1.is_none()) {
+                let points =
+                    || stretch.iter().filter_map(|&(x, found)| Some((x, found?.mean, found?.margin.unwrap_or(0.0))));
+                chart.draw_series(LineSeries::new(points().map(|(x, y, _)| (x, y)), paint.stroke_width(2)))?;
+                chart.draw_series(points().map(|(x, y, margin)| {
+                    ErrorBar::new_vertical(x, (y - margin).max(0.0), y, y + margin, paint.filled(), 7)
+                }))?;
+                let winners = points().filter(|point| is_tied(Some(point.1), best));
+                chart.draw_series(winners.map(|(x, y, _)| Circle::new((x, y), 9, INK.stroke_width(2))))?;
             }
         }
         area.present()?;
     }
-    Ok(svg)
+    Ok(PreEscaped(svg))
+}
+
+/// A figure over two keys, whose values span `range`. The best cells are framed.
+pub(super) fn heat_map(sweep: &Sweep, figure: &Figure, range: Range<f64>) -> Drawn<Markup> {
+    let (mut svg, [across, up]) = (String::new(), [0, 1].map(|axis| Places::in_order(&sweep.axes[axis])));
+    {
+        let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        let mut chart = ChartBuilder::on(&area)
+            .margin(12)
+            .x_label_area_size(X_AXIS)
+            .y_label_area_size(Y_AXIS / 2 + LETTER * up.longest_label() as u32)
+            .build_cartesian_2d(across.range(), up.range())?;
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .set_all_tick_mark_size(4)
+            .x_desc(&across.axis.key)
+            .y_desc(&up.axis.key)
+            .label_style(FONT)
+            .x_label_formatter(&|&place| across.label(place))
+            .y_label_formatter(&|&place| up.label(place))
+            .x_labels(across.room_for_labels().min(across.places.len()))
+            .y_labels(MOST_LABELS.min(up.places.len()))
+            .draw()?;
+        let cells = || {
+            sweep.rows.iter().map(|row| {
+                (
+                    across.of_value(&row.values[0]),
+                    up.of_value(&row.values[1]),
+                    figure.of(&row.summary).map(|found| found.mean),
+                )
+            })
+        };
+        let square =
+            |x: f64, y: f64, style: ShapeStyle| Rectangle::new([(x - 0.5, y - 0.5), (x + 0.5, y + 0.5)], style);
+        let heat = |mean: f64| {
+            let share = (mean - range.start) / (range.end - range.start).max(f64::MIN_POSITIVE);
+            let [cold, hot] = HEAT.map(|end| end.map(f64::from));
+            colour([0, 1, 2].map(|channel| (cold[channel] + (hot[channel] - cold[channel]) * share) as u8))
+        };
+        chart.draw_series(cells().map(|(x, y, mean)| square(x, y, mean.map_or(EMPTY, heat).filled())))?;
+        let best = sweep.best(figure);
+        let winners = cells().filter(|cell| is_tied(cell.2, best));
+        chart.draw_series(winners.map(|(x, y, _)| square(x, y, INK.stroke_width(2))))?;
+        if across.places.len() <= MOST_LABELLED[0] && up.places.len() <= MOST_LABELLED[1] {
+            let style = TextStyle::from(FONT).pos(Pos::new(HPos::Center, VPos::Center));
+            let label =
+                |mean: Option<f64>| mean.map_or("–".into(), |mean| Estimate { mean, margin: None }.to_string());
+            chart.draw_series(cells().map(|(x, y, mean)| Text::new(label(mean), (x, y), style.clone())))?;
+        }
+        area.present()?;
+    }
+    Ok(PreEscaped(svg))
 }
