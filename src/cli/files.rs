@@ -8,7 +8,8 @@ use serde_json::json;
 use super::output::{Done, Failure, print, print_json, print_table};
 use crate::{
     keys::Severity,
-    level::{Level, Source, TEMPLATE, json_schema, reference_page, write_copy},
+    level::{Level, Source, TEMPLATE, empty_level, json_schema, level_for_map, reference_page, write_copy},
+    map::is_map_file,
 };
 
 #[derive(Args)]
@@ -88,16 +89,29 @@ impl Levels {
 pub(super) struct New {
     /// The file to write. One that is there already is left alone
     file: PathBuf,
-    /// Copy this level, rather than start from a small commented town
-    #[arg(long, value_name = "LEVEL")]
+    /// Copy this level, or start one for this Tiled or MovingAI map, rather than a small commented town
+    #[arg(long, value_name = "LEVEL|MAP")]
     from: Option<String>,
+    /// Start from bare grass, to paint in the window
+    #[arg(long, conflicts_with = "from")]
+    empty: bool,
 }
 
 impl New {
     pub fn run(self) -> Done {
-        let level = self.from.as_deref().map_or_else(|| Level::parse(TEMPLATE), Level::load)?;
+        let level = match self.from.as_deref() {
+            Some(map) if is_map_file(map.as_ref()) => level_for_map(&self.file, map.as_ref()),
+            Some(level) => Level::load(level),
+            None if self.empty => empty_level(&self.file),
+            None => Level::parse(TEMPLATE),
+        }?;
         write_copy(&level, &[], &self.file)?;
-        print(format_args!("Wrote {0}. Open it with: jaywalk play {0}", self.file.display()))
+        let next = match (level.is_blank(), &level.chart.tiled) {
+            (true, Some(_)) => "Say what is road and what is building",
+            (true, None) => "Paint it",
+            (false, _) => "Open it",
+        };
+        print(format_args!("Wrote {0}. {next} with: jaywalk play {0}", self.file.display()))
     }
 }
 

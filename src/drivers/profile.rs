@@ -104,6 +104,8 @@ settings! {
         colour: Colour = Colour([0x4f, 0xa8, 0xe0]);
         /// The shape in which it is drawn.
         look: Look = Look::Hatchback;
+        /// Instead of `look`: a PNG, JPEG or SVG file, relative to the level, with the car's nose to the right or, if it is upright, at the top.
+        picture: Option<String> = None;
     }
 }
 

@@ -35,6 +35,8 @@ pub struct Diagnostic {
     pub message: String,
     /// Its place. A file that cannot be read has none.
     pub span: Option<Span>,
+    /// The column and row on the map that it is about, where its span does not tell.
+    pub place: Option<glam::Vec2>,
 }
 
 /// The faults found in a level, with the texts that they point into.
@@ -52,7 +54,7 @@ pub struct Report {
 impl Report {
     /// A report of one error that has no place in a text.
     pub fn of(message: impl Into<String>) -> Self {
-        let fault = Diagnostic { severity: Severity::Error, message: message.into(), span: None };
+        let fault = Diagnostic { severity: Severity::Error, message: message.into(), span: None, place: None };
         Self { faults: vec![fault], ..Self::default() }
     }
 
@@ -77,8 +79,14 @@ impl Report {
         self.add(Severity::Warning, span, message.into());
     }
 
+    /// Records a warning about a tile of the map.
+    pub fn warn_at(&mut self, span: &Span, tile: glam::IVec2, message: impl Into<String>) {
+        self.warn(span, message);
+        self.faults.last_mut().into_iter().for_each(|fault| fault.place = Some(tile.as_vec2()));
+    }
+
     fn add(&mut self, severity: Severity, span: &Span, message: String) {
-        self.faults.push(Diagnostic { severity, message, span: Some(span.clone()) });
+        self.faults.push(Diagnostic { severity, message, span: Some(span.clone()), place: None });
     }
 
     /// How many faults are this bad.

@@ -21,6 +21,7 @@ pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
 
 /// Files that bundled levels name.
 pub(super) const BUNDLED_FILES: &[(&str, &str)] = bundle!("": "village.tmx", "village.tsx");
+pub(super) const BUNDLED_PICTURES: &[(&str, &[u8])] = &[("village.png", include_bytes!("../../levels/village.png"))];
 
 /// The commented level that `jaywalk new` starts from.
 pub const TEMPLATE: &str = include_str!("template.toml");

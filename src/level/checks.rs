@@ -169,7 +169,7 @@ impl Checker<'_> {
                 "the roads are in {} separate parts; the smallest, with {count} tiles, is at {first}",
                 districts.len()
             );
-            self.report.warn(&map.span, message);
+            self.report.warn_at(&map.span, *first, message);
         }
     }
 

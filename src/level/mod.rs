@@ -13,14 +13,18 @@ mod bundled;
 mod checks;
 mod crowd_checks;
 mod crowds;
+pub mod draft;
 mod edit;
 mod games;
 mod lights;
+mod pictures;
+mod places;
 mod profiles;
 mod reach;
 mod road_checks;
 mod schema;
 mod source;
+mod starter;
 mod town;
 mod write;
 
@@ -28,7 +32,9 @@ pub use bundled::{BUNDLED, Blurb, TEMPLATE, catalogue};
 pub use edit::{edited, key_step, written_value};
 pub use schema::{json_schema, reference_page};
 pub use source::{MAX_FILE_BYTES, Source, read_text};
-pub use write::{check_writable, is_stream, replace_file, save_changes, write_copy};
+pub use starter::{empty_level, level_for_map};
+pub use town::Chart;
+pub use write::{check_writable, is_stream, replace_file, save_changes, save_text, write_copy};
 
 use crate::{
     drivers::Profile,
@@ -83,6 +89,8 @@ pub struct Level {
     pub source: Source,
     /// Its top keys.
     pub header: Header,
+    /// Its `[map]`.
+    pub chart: Chart,
     /// What its simulation starts from.
     pub setup: Setup,
     /// Its game.
@@ -137,9 +145,11 @@ impl Level {
         header.mode = source.mode.unwrap_or(header.mode);
 
         let profiles = profiles::read(&root, &header, &files, &mut report);
+        pictures::check(&root, &profiles, &source, &mut report);
+        let map = town::read_map(&mut root, &files, &mut report);
         let rules = games::read(&root, header.mode, &mut report);
         let medals = games::medals(&root, &mut report);
-        let town = town::read(&root, &rules, &files, earlier.map(|level| &level.setup.town), &mut report);
+        let (town, chart) = town::read(&root, map, &rules, earlier.map(|level| &level.setup.town), &mut report).unzip();
         let has_map = town.is_some();
         let mut setup = Setup {
             lights: lights::read(&root, town.as_deref(), &mut report).into(),
@@ -161,7 +171,7 @@ impl Level {
             return Err(report);
         }
         let source = Source { files: files.into_files(), ..source };
-        Ok(Self { source, header, setup, rules, medals, warnings: report })
+        Ok(Self { source, header, chart: chart.unwrap_or_default(), setup, rules, medals, warnings: report })
     }
 
     /// Its title.

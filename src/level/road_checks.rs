@@ -49,7 +49,7 @@ impl Checker<'_> {
             };
             let at = self.middle_of(&narrowest.lanes[0]);
             let message = format!("`{name}` is {} m wide, but a lane at {at} is {lane:.1} m; {cure}", profile.width);
-            return self.report.warn(span(&["width"]), message);
+            return self.report.warn_at(span(&["width"]), at, message);
         }
         let has_corner = |road| streets.turns(road).any(|(_, turn)| !turn.is_straight() && !turn.is_back);
         let cornered = streets.all().iter().filter(|street| street.roads.into_iter().flatten().any(has_corner));
@@ -105,12 +105,10 @@ impl Checker<'_> {
                 }
                 _ => return None,
             };
-            Some(format!(
-                "the street at {} {fault}; turn an arrow round, or make it two-way with `.`",
-                self.middle_of(&street.middle)
-            ))
+            let at = self.middle_of(&street.middle);
+            Some((at, format!("the street at {at} {fault}; turn an arrow round, or make it two-way with `.`")))
         });
         let faults: Vec<_> = faults.take(MOST_LISTED).collect();
-        faults.into_iter().for_each(|fault| self.report.warn(&map.span, fault));
+        faults.into_iter().for_each(|(at, fault)| self.report.warn_at(&map.span, at, fault));
     }
 }

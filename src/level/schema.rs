@@ -24,6 +24,8 @@ const EXTENDS_HELP: &str = "The profile that this one starts from, as the level 
 fn key_schema(key: &Key, default: Value) -> Value {
     let (low, high) = (key.range.start(), key.range.end());
     let pair = json!({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2});
+    // A place can be the name of an object in a Tiled map.
+    let place = json!({"anyOf": [pair, {"type": "string"}]});
     let mut schema = match key.kind {
         Kind::Flag => json!({"type": "boolean"}),
         Kind::Whole => json!({"type": "integer", "minimum": low, "maximum": high}),
@@ -31,8 +33,9 @@ fn key_schema(key: &Key, default: Value) -> Value {
         Kind::Text | Kind::Colour => json!({"type": "string"}),
         Kind::Choice(words) => json!({"enum": words}),
         Kind::Heading => json!({"anyOf": [{"enum": Heading::WORDS}, {"type": "number"}]}),
+        Kind::Pair if key.unit.is_empty() => place,
         Kind::Pair => pair,
-        Kind::Pairs => json!({"type": "array", "items": pair}),
+        Kind::Pairs => json!({"type": ["array", "string"], "items": place}),
         Kind::Names => json!({"type": "object", "additionalProperties": {"type": "string"}}),
         Kind::Tables(keys) => {
             json!({"type": "array", "items": object(keys, vec![Value::Null; keys.len()], Value::Null)})

@@ -41,14 +41,18 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     read_verbatim(path).map(|text| text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
-pub(super) fn read_verbatim(path: &Path) -> io::Result<String> {
+pub(super) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     if file.metadata()?.len() > MAX_FILE_BYTES
         || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES
     {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    String::from_utf8(bytes).map_err(|error| {
+    Ok(bytes)
+}
+
+pub(super) fn read_verbatim(path: &Path) -> io::Result<String> {
+    String::from_utf8(read_bytes(path)?).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
         io::Error::other(format!("line {line} is not UTF-8; save the file with that encoding"))
     })

@@ -2,71 +2,109 @@
 
 use std::{path::Path, sync::Arc};
 
-use glam::Vec2;
-
-use super::source::Files;
+use super::{places, source::Files};
 use crate::{
     games::Rules,
     keys::{self, MAX_PLACE, Node, Report, Span},
-    map::{Ground, MapSettings, ObstacleSettings, TextFault, TileMap, import, parse_tiles},
-    roads::{RoadRules, Town},
+    map::{Ground, Imported, MapSettings, ObstacleSettings, TextFault, TileMap, import, parse_tiles, tiled::TiledMap},
+    roads::Town,
     steering::Shape,
 };
+
+/// A level's `[map]`, and what it names.
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    /// The keys of the table.
+    pub settings: MapSettings,
+    /// Its Tiled map, if it has one.
+    pub tiled: Option<Arc<TiledMap>>,
+    /// How many of the town's obstacles, at the end of their list, come from that.
+    pub solids: usize,
+}
+
+/// The map, unless it is broken. Names that stand for places in it are replaced by those, all over `root`.
+pub(super) fn read_map(root: &mut Node, files: &Files<'_>, report: &mut Report) -> Option<(Chart, Imported)> {
+    let named = places::names(root);
+    let is_placed = |name: &str| named.contains(&name.trim().to_lowercase());
+    let map = root.get("map").map_or(Some(Default::default()), |table| read_tiles(table, &is_placed, files, report));
+    if !named.is_empty() {
+        let landmarks = map.as_ref().map(|(chart, _)| chart.tiled.as_deref().map(TiledMap::landmarks));
+        match landmarks {
+            Some(None) => {}
+            Some(Some(landmarks)) => places::fill_in(root, &landmarks, report),
+            // The names may be right, and only the map's fault is worth a message.
+            None => places::fill_in(root, &Default::default(), &mut Report::default()),
+        }
+    }
+    map
+}
 
 /// The town, unless its map is broken. If it is the same as `earlier`, it is that one.
 pub(super) fn read(
     root: &Node,
+    map: Option<(Chart, Imported)>,
     rules: &Rules,
-    files: &Files<'_>,
     earlier: Option<&Arc<Town>>,
     report: &mut Report,
-) -> Option<Arc<Town>> {
-    let map = root.get("map").map_or(Some(Default::default()), |table| read_tiles(table, files, report));
+) -> Option<(Arc<Town>, Chart)> {
     let open_ground = TileMap::default();
-    let scale = map.as_ref().map_or(&open_ground, |map| &map.0);
+    let scale = map.as_ref().map_or(&open_ground, |map| &map.1.tiles);
     let mut obstacles = if let Rules::Slimes(rules) = rules { rules.buildings(scale) } else { Vec::new() };
     for table in root.tables("obstacle", report) {
         let Some(obstacle) = keys::read::<ObstacleSettings>(table, report) else { continue };
         let centre = scale.world(obstacle.at);
         match (obstacle.size, obstacle.radius) {
-            (Some(size), None) => obstacles.push(Shape::rectangle(centre, Vec2::X, size.0)),
+            (Some(size), None) => obstacles.push(Shape::rectangle(centre, obstacle.heading.axis(), size.0)),
             (None, Some(radius)) => obstacles.push(Shape::circle(centre, radius)),
             // One that is there but wrong has been reported.
             _ if table.get("size").is_some() != table.get("radius").is_some() => {}
             _ => report.error(&table.span, "an obstacle needs either `size = [x, y]` or `radius`"),
         }
     }
-    let (tiles, rules) = map?;
+    let (chart, Imported { tiles, solids, .. }) = map?;
+    let rules = (&chart.settings).into();
+    obstacles.extend(solids);
     let same =
         earlier.filter(|town| (&town.ground.tiles, town.ground.obstacles(), town.rules) == (&tiles, &obstacles, rules));
-    Some(same.cloned().unwrap_or_else(|| Arc::new(Town::with_rules(Ground::new(tiles, obstacles), rules))))
+    Some((same.cloned().unwrap_or_else(|| Arc::new(Town::with_rules(Ground::new(tiles, obstacles), rules))), chart))
 }
 
-fn read_tiles(table: &Node, files: &Files<'_>, report: &mut Report) -> Option<(TileMap, RoadRules)> {
-    let map: MapSettings = keys::read(table, report)?;
-    let tiles = match (&map.tiles, &map.file) {
-        (Some(text), None) => parse_tiles(text, map.tile_size).map_err(|faults| {
+fn read_tiles(
+    table: &Node,
+    is_placed: &dyn Fn(&str) -> bool,
+    files: &Files<'_>,
+    report: &mut Report,
+) -> Option<(Chart, Imported)> {
+    let settings: MapSettings = keys::read(table, report)?;
+    let imported = match (&settings.tiles, &settings.file) {
+        (Some(text), None) => parse_tiles(text, settings.tile_size).map(Imported::from).map_err(|faults| {
             let lines = line_starts(table.span_of("tiles"), report);
             faults
                 .iter()
                 .for_each(|fault| report.error(&span_of(fault, table.span_of("tiles"), &lines), &fault.message));
         }),
-        (None, Some(file)) => import(Path::new(file), map.tile_size, &map.kinds, &|path| files.read(path))
-            .map_err(|problem| report.error(table.span_of("file"), problem)),
+        (None, Some(file)) => {
+            import(Path::new(file), &settings, is_placed, &|path| files.read(path)).map_err(|fault| {
+                let mut kinds = table.get("kinds").into_iter().flat_map(|kinds| kinds.entries(&mut Report::default()));
+                let blamed = kinds.find(|(name, _)| Some(name.trim().to_lowercase()) == fault.name);
+                report.error(blamed.map_or(table.span_of("file"), |(_, entry)| &entry.key_span), fault.message);
+            })
+        }
         _ => {
             report.error(&table.span, "a map needs either `tiles` or `file`");
             Err(())
         }
     };
-    let tiles = tiles.ok()?;
-    if tiles.size().max_element() as f32 * map.tile_size > MAX_PLACE {
+    let imported = imported.ok()?;
+    imported.warnings.iter().for_each(|warning| report.warn(table.span_of("file"), warning));
+    if imported.tiles.size().max_element() as f32 * settings.tile_size > MAX_PLACE {
         report.error(
             table.span_of("tile_size"),
             format!("with this `tile_size` the map is over the limit of {MAX_PLACE} m across"),
         );
         return None;
     }
-    Some((tiles, (&map).into()))
+    Some((Chart { settings, tiled: imported.tiled.clone(), solids: imported.solids.len() }, imported))
 }
 
 /// Where each line of a string's value begins in the file.

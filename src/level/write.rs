@@ -1,6 +1,7 @@
 //! Writing files so that nothing is lost.
 
 use std::{
+    borrow::Cow,
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -8,7 +9,10 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::{Level, Source, edited, source::read_verbatim};
+use super::{
+    Level, Source, edited,
+    source::{read_bytes, read_verbatim},
+};
 
 /// An empty file beside the one that `path` leads to, and the name that it is to get.
 fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
@@ -59,15 +63,20 @@ pub fn replace_file<T>(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) 
 
 /// Writes `sets` into the file that `source` was read from, unless it has been edited since.
 pub fn save_changes(source: &Source, sets: &[String]) -> Result<(), String> {
+    save_text(source, &edited(&source.text, sets)?)
+}
+
+/// Puts `text` in place of the file that `source` was read from, unless that has been edited since.
+pub fn save_text(source: &Source, text: &str) -> Result<(), String> {
     let path = source
         .path
         .as_ref()
         .ok_or("a bundled level cannot be changed; make a copy with `jaywalk new FILE --from LEVEL`")?;
     let on_disk = read_verbatim(path).map_err(|error| format!("cannot read {}: {error}", source.name))?;
-    if on_disk.trim_start_matches('\u{feff}') != source.text {
+    let Some(mark) = on_disk.strip_suffix(&source.text).filter(|mark| mark.chars().all(|it| it == '\u{feff}')) else {
         return Err(format!("{} has been edited meanwhile, so nothing was written", source.name));
-    }
-    let text = edited(&on_disk, sets)?;
+    };
+    let text = mark.to_owned() + text;
     replace_file(path, |file| file.write_all(text.as_bytes()))
         .map_err(|error| format!("cannot write {}: {error}", source.name))
 }
@@ -75,21 +84,24 @@ pub fn save_changes(source: &Source, sets: &[String]) -> Result<(), String> {
 /// Writes a level with `sets` in it to a file that is not there yet, and beside it the files that it names.
 pub fn write_copy(level: &Level, sets: &[String], path: &Path) -> Result<(), String> {
     let text = edited(&level.source.text, sets)?;
-    let mut files = Vec::new();
-    for (name, text) in &level.source.files {
-        let beside = path.parent().unwrap_or(path).join(name);
-        if super::read_text(&beside).ok().as_ref() != Some(text) {
-            files.push((beside, text));
-        }
-    }
-    files.push((path.to_owned(), &text));
+    let texts = level.source.files.iter().map(|(name, text)| (name.as_str(), Cow::from(text.as_bytes())));
+    // A picture that is missing here is missing from the copy too.
+    let pictures = level.pictures().into_iter().filter_map(|name| Some((name, level.source.picture(name).ok()?)));
+    let mut files: Vec<_> = (texts.chain(pictures))
+        .map(|(name, bytes)| (path.parent().unwrap_or(path).join(name), bytes))
+        .filter(|(beside, bytes)| {
+            !read_bytes(beside)
+                .is_ok_and(|there| there.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&there) == &**bytes)
+        })
+        .collect();
+    files.push((path.to_owned(), text.as_bytes().into()));
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.exists()) {
         return Err(format!("{} is there already, so nothing was written", taken.display()));
     }
-    files.iter().try_for_each(|(path, text)| {
+    files.iter().try_for_each(|(path, bytes)| {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
         folder
-            .and_then(|()| replace_file(path, |file| file.write_all(text.as_bytes())))
+            .and_then(|()| replace_file(path, |file| file.write_all(bytes)))
             .map_err(|error| format!("cannot write {}: {error}", path.display()))
     })
 }

@@ -5,7 +5,7 @@ use rapier2d::prelude::ColliderBuilder;
 
 use super::TileMap;
 use crate::{
-    keys::{Place, Size, settings},
+    keys::{Heading, Place, Size, settings},
     steering::{Circle, NeighbourGrid, Shape},
 };
 
@@ -19,6 +19,8 @@ settings! {
         at: Place;
         /// A box of this size along x and y.
         size: Option<Size> = None, "m", 0.01..=10_000.0;
+        /// Where the box's x points: east, north, west, south, or degrees anticlockwise from east.
+        heading: Heading = Heading(0.0);
         /// Instead of `size`: a circle.
         radius: Option<f32> = None, "m", 0.01..=10_000.0;
     }

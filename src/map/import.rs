@@ -1,56 +1,88 @@
 //! Maps made with other tools: Tiled and the MovingAI benchmarks.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::{path::Path, sync::Arc};
 
-use indexmap::IndexMap;
+use super::{MapSettings, Tile, TileMap, text::parse_rows, tiled::TiledMap};
+use crate::steering::Shape;
 
-use super::{Tile, TileMap, text::parse_rows, tmx::read_tmx};
-use crate::keys::{Field, Kind, Node, Value};
+const TILED_EXTENSIONS: [&str; 4] = ["tmx", "tmj", "json", "xml"];
+const MOVING_AI_EXTENSION: &str = "map";
 
-/// Which kind of tile a Tiled layer name or tile class stands for.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TileNames(pub(super) IndexMap<String, Tile>);
+/// Fetches the text of a file.
+pub type Fetch<'a> = &'a dyn Fn(&Path) -> std::io::Result<String>;
 
-impl TileNames {
-    pub(super) fn get(&self, name: &str) -> Option<Tile> {
-        let name = name.trim().to_lowercase();
-        self.0.get(&name).copied().or_else(|| name.strip_suffix('s').unwrap_or(&name).parse().ok())
+/// What a map file gives a level.
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// Its tiles.
+    pub tiles: TileMap,
+    /// What is solid in a shape of its own, in metres.
+    pub solids: Vec<Shape>,
+    /// What it has that is not used.
+    pub warnings: Vec<String>,
+    /// The map itself, if it is Tiled's.
+    pub tiled: Option<Arc<TiledMap>>,
+}
+
+impl From<TileMap> for Imported {
+    fn from(tiles: TileMap) -> Self {
+        Self { tiles, ..Self::default() }
     }
 }
 
-impl Field for TileNames {
-    const KIND: Kind = Kind::Names;
-    fn read(node: &Node, range: &RangeInclusive<f64>) -> Result<Self, String> {
-        let Value::Table(entries) = &node.value else {
-            return Err("must be a table, such as { Streets = \"road\" }".into());
-        };
-        let pairs =
-            entries.iter().map(|(name, entry)| Ok((name.trim().to_lowercase(), Tile::read(&entry.node, range)?)));
-        pairs.collect::<Result<_, _>>().map(Self)
-    }
-    fn show(&self) -> serde_json::Value {
-        self.0.iter().map(|(name, tile)| (name.clone(), tile.show())).collect()
+/// Why a map file cannot be used.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct ImportFault {
+    /// The name in `kinds` that is to blame, if one is, in lower case.
+    pub name: Option<String>,
+    /// The cause.
+    pub message: String,
+}
+
+impl From<String> for ImportFault {
+    fn from(message: String) -> Self {
+        Self { name: None, message }
     }
 }
 
-/// Reads the Tiled or MovingAI map at `path`. `read` fetches it, and any tileset that it names.
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a file is a map that [`import`] reads, by its name.
+pub fn is_map_file(path: &Path) -> bool {
+    has_extension(path, &TILED_EXTENSIONS) || has_extension(path, &[MOVING_AI_EXTENSION])
+}
+
+/// Reads the Tiled or MovingAI map at `path`. `read` fetches it, and the files that it names.
+/// `is_placed` says whether the level takes a place from a name in the map.
 pub fn import(
     path: &Path,
-    tile_size: f32,
-    names: &TileNames,
-    read: &dyn Fn(&Path) -> std::io::Result<String>,
-) -> Result<TileMap, String> {
+    settings: &MapSettings,
+    is_placed: &dyn Fn(&str) -> bool,
+    read: Fetch<'_>,
+) -> Result<Imported, ImportFault> {
     let shown = path.display();
-    let text = || read(path).map_err(|error| format!("cannot read {shown}: {error}"));
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "map" => {
-            moving_ai(&text()?, tile_size).map_err(|problem| format!("{shown}:{problem}"))
-        }
-        Some(extension) if extension == "tmx" => {
-            read_tmx(&text()?, path, tile_size, names, read).map_err(|problem| format!("{shown}: {problem}"))
-        }
-        _ => Err(format!("{shown} is neither a Tiled .tmx nor a MovingAI .map file")),
+    if !is_map_file(path) {
+        return Err(format!("{shown} is neither a Tiled .tmx or .tmj nor a MovingAI .map file").into());
     }
+    let text = read(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
+    if !has_extension(path, &TILED_EXTENSIONS) {
+        return Ok(moving_ai(&text, settings.tile_size).map_err(|problem| format!("{shown}:{problem}"))?.into());
+    }
+    let map = TiledMap::load(&text, path, settings.origin.map(|origin| origin.0.round().as_ivec2()), read);
+    let imported =
+        map.map_err(ImportFault::from).and_then(|map| map.survey(settings.tile_size, &settings.kinds, is_placed));
+    let mut imported = imported.map_err(|fault| ImportFault { message: format!("{shown}: {fault}"), ..fault })?;
+    if let Some(map) = imported.tiled.as_ref().filter(|map| map.is_infinite && settings.origin.is_none()) {
+        let cure = format!("add `origin = {}` to `[map]`", map.origin);
+        imported
+            .warnings
+            .push(format!("it is infinite, so a tile drawn above or left of the rest would move every place; {cure}"));
+    }
+    imported.warnings.iter_mut().for_each(|warning| *warning = format!("{shown}: {warning}"));
+    Ok(imported)
 }
 
 /// An error starts with `line:column:`.

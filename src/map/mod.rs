@@ -2,11 +2,14 @@
 
 mod ground;
 mod import;
+mod outline;
+mod plot;
 mod text;
+pub mod tiled;
 mod tiles;
-mod tmx;
 
 pub use ground::{Ground, ObstacleSettings, fixed_collider};
-pub use import::{TileNames, import};
+pub use import::{Fetch, ImportFault, Imported, import, is_map_file};
 pub use text::{TextFault, parse_tiles};
+pub use tiled::TileNames;
 pub use tiles::{MAX_SIDE, MapSettings, Side, Tile, TileMap};

@@ -1,5 +1,7 @@
 //! Tiles drawn as characters.
 
+use strum::VariantArray;
+
 use super::{MAX_SIDE, Tile, TileMap};
 
 /// What is wrong with a drawn map, and where.
@@ -14,6 +16,23 @@ pub struct TextFault {
     pub message: String,
 }
 
+impl Tile {
+    /// Its character in a level file.
+    pub fn symbol(self) -> char {
+        match self {
+            Tile::Building => '#',
+            Tile::Road => '.',
+            Tile::Crosswalk => '=',
+            Tile::Pavement => ',',
+            Tile::Grass => '"',
+            Tile::Eastbound => '>',
+            Tile::Northbound => '^',
+            Tile::Westbound => '<',
+            Tile::Southbound => 'v',
+        }
+    }
+}
+
 /// Reads tiles as they are drawn in a level file. Blank lines, and space round a row, do not count.
 ///
 /// ```
@@ -21,18 +40,8 @@ pub struct TextFault {
 /// assert_eq!(map.size().to_array(), [5, 3]);
 /// ```
 pub fn parse_tiles(text: &str, tile_size: f32) -> Result<TileMap, Vec<TextFault>> {
-    let tile_of = |symbol| match symbol {
-        '#' => Some(Tile::Building),
-        '.' => Some(Tile::Road),
-        '=' => Some(Tile::Crosswalk),
-        ',' => Some(Tile::Pavement),
-        '"' => Some(Tile::Grass),
-        '>' => Some(Tile::Eastbound),
-        '^' => Some(Tile::Northbound),
-        '<' => Some(Tile::Westbound),
-        'v' | 'V' => Some(Tile::Southbound),
-        _ => None,
-    };
+    let tile_of =
+        |symbol: char| Tile::VARIANTS.iter().copied().find(|tile| tile.symbol() == symbol.to_ascii_lowercase());
     let legend = "`#` building, `.` road, `>` `<` `^` `v` one-way road, `=` crosswalk, `,` pavement or `\"` grass";
     parse_rows(text.lines().enumerate(), tile_size, tile_of, legend)
 }

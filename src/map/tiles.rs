@@ -22,10 +22,14 @@ settings! {
         lane_width: f32 = 5.0, "m", 1.0..=100.0;
         /// One character a tile: `#` building, `.` road, `>` `<` `^` `v` one-way road, `=` crosswalk, `,` pavement, `"` grass.
         tiles: Option<String> = None;
-        /// Instead of `tiles`: a Tiled `.tmx` or MovingAI `.map` file, relative to the level.
+        /// Instead of `tiles`: a Tiled `.tmx` or `.tmj`, or a MovingAI `.map` file, relative to the level.
         file: Option<String> = None;
-        /// For a Tiled map: the kind of tile that each layer name or tile class stands for.
+        /// For a Tiled map: the kind of tile, or `scenery`, that each layer, class, terrain, tileset, object or `"Tileset:4-9"` stands for.
         kinds: TileNames = TileNames::default();
+        /// For a Tiled map: Tiled's column and row of the top-left tile. Without it, an infinite map starts at its first drawn tile.
+        origin: Option<Place> = None;
+        /// For a Tiled map: whether the window shows its own pictures.
+        art: bool = true;
     }
 }
 
@@ -50,7 +54,9 @@ impl Side {
 }
 
 /// What covers one square of the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames, strum::VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Tile {
     /// Solid, and blocks sight.
@@ -164,6 +170,11 @@ impl TileMap {
             None if self.is_open_ground() => Tile::Grass,
             None => Tile::Building,
         }
+    }
+
+    /// Changes a tile, if it is on the map.
+    pub fn set(&mut self, tile: IVec2, kind: Tile) {
+        self.index(tile).into_iter().for_each(|index| self.tiles[index] = kind);
     }
 
     /// A level file's place, in metres.

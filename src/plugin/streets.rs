@@ -61,6 +61,10 @@ impl Streets {
         let collider = |solid: &Shape| {
             if solid.round { Collider::ball(solid.half.x) } else { Collider::cuboid(solid.half.x, solid.half.y) }
         };
-        self.solids().map(|solid| (collider(&solid), Transform::from_translation(solid.centre.extend(0.0)))).collect()
+        let pose = |solid: &Shape| {
+            Transform::from_translation(solid.centre.extend(0.0))
+                .with_rotation(Quat::from_rotation_z(solid.axis.to_angle()))
+        };
+        self.solids().map(|solid| (collider(&solid), pose(&solid))).collect()
     }
 }

@@ -236,7 +236,7 @@ impl Streets {
                 }
             }
             ground.obstacles_near(bounds.centre(), bounds.extent(), |it| {
-                [it.centre - bounds.low, it.half].into_iter().for_each(&mut note)
+                [it.centre - bounds.low, it.half, it.axis * it.radius()].into_iter().for_each(&mut note)
             });
             let (first, last) = tiles.tiles_under(bounds.centre(), bounds.extent() + 2.0 * CAR_WIDTH);
             note(tiles.centre(first) - bounds.low);

@@ -50,6 +50,14 @@ impl Round {
         Self { game: Game::new(&level.rules, &mut sim), level, sim, news: News::default() }
     }
 
+    /// A round of `level`, a changed form of this one's, in which the traffic carries on from where it is.
+    /// The map has grown so that every place is `shift` metres from where it was. It cannot be saved as a recording.
+    pub fn carried_into(&self, level: impl Into<Arc<Level>>, shift: glam::Vec2) -> Self {
+        let level = level.into();
+        let mut sim = self.sim.carried_into(&self.level.setup, &level.setup, shift);
+        Self { game: Game::new(&level.rules, &mut sim), level, sim, news: News::default() }
+    }
+
     /// Takes one fixed step: input, then the simulation, then the rules.
     pub fn step(&mut self, input: &Input) {
         self.news.age(self.sim.clock().dt);

@@ -4,6 +4,7 @@
 //! stays identical to the bit.
 
 mod body;
+mod carry;
 mod commands;
 mod contacts;
 mod crowd;

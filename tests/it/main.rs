@@ -9,6 +9,7 @@ mod levels;
 mod limits;
 mod maps;
 mod metrics;
+mod painting;
 mod pedestrians;
 mod recordings;
 mod rounds;
@@ -29,5 +30,7 @@ mod desk;
 mod outputs;
 #[cfg(feature = "plugin")]
 mod plugin;
+#[cfg(feature = "cli")]
+mod tiled;
 #[cfg(feature = "cli")]
 mod verdicts;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path};
 use jaywalk::{
     IVec2, Vec2,
     level::{Level, Source},
-    map::{Ground, Tile, TileMap, TileNames, import, parse_tiles},
+    map::{Ground, MapSettings, Tile, TileMap, import, parse_tiles},
     roads::Town,
 };
 use proptest::prelude::*;
@@ -21,9 +21,9 @@ fn route_length(text: &str, from: [i32; 2], to: [i32; 2]) -> Option<f64> {
 }
 
 fn imported(name: &str, text: &str) -> Result<TileMap, String> {
-    import(Path::new(name), 10.0, &TileNames::default(), &|path| {
-        Ok(if path == Path::new(name) { text } else { TILESET }.to_owned())
-    })
+    let read = |path: &Path| Ok(if path == Path::new(name) { text } else { TILESET }.to_owned());
+    let imported = import(Path::new(name), &MapSettings::default(), &|_| false, &read);
+    imported.map(|map| map.tiles).map_err(|fault| fault.message)
 }
 
 fn random_tiles() -> impl Strategy<Value = TileMap> {
