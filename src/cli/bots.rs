@@ -49,21 +49,29 @@ impl Bots {
             }
             Rules::Biscuits(_) => {
                 let bots = self.play(&level, Nerve::VARIANTS, deliver, |shifts| Shifts::of(&shifts))?;
-                self.show(
-                    &bots,
-                    &["rounds with a hit", "deliveries a round", "boxes delivered", "scares a minute", "score"],
-                    |shifts| {
-                        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-                        let Shifts { rounds_hit, deliveries, delivered_share, scares_a_minute, mean_score } = *shifts;
-                        vec![
-                            percent(rounds_hit),
-                            format!("{deliveries:.1}"),
-                            percent(delivered_share),
-                            format!("{scares_a_minute:.1}"),
-                            format!("{mean_score:.0}"),
-                        ]
-                    },
-                )
+                let columns = [
+                    "seconds",
+                    "score",
+                    "deliveries",
+                    "not spilled",
+                    "knocked over",
+                    "rounds hit",
+                    "rounds stuck",
+                    "scares a minute",
+                ];
+                self.show(&bots, &columns, |shifts| {
+                    let percent = |share: f64| format!("{:.0}%", 100.0 * share);
+                    vec![
+                        format!("{:.0}", shifts.mean_seconds),
+                        format!("{:.0}", shifts.mean_score),
+                        format!("{:.1}", shifts.deliveries),
+                        percent(shifts.delivered_share),
+                        format!("{:.1}", shifts.knocked_over),
+                        percent(shifts.rounds_hit),
+                        percent(shifts.rounds_stuck),
+                        format!("{:.1}", shifts.scares_a_minute),
+                    ]
+                })
             }
             Rules::Sandbox => {
                 Err(format!("{} is a sandbox: bots need a [slimes] or [biscuits] table", self.level).into())

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde::Serialize;
 
 use crate::{
@@ -21,6 +22,9 @@ const CLICK_EVERY: f64 = 0.5;
 const GIVE_UP_AFTER: f64 = 6.0 * 3600.0;
 /// Metres from the courier within which a crash is on screen.
 const ON_SCREEN: f32 = 40.0;
+/// A courier that stays within so many metres for so many seconds is stuck.
+const STUCK_WITHIN: f32 = 10.0;
+const STUCK_FOR: f64 = 60.0;
 
 fn endless() -> String {
     format!("a round was still going after {} simulated hours, so this level has no end", GIVE_UP_AFTER / 3600.0)
@@ -91,16 +95,25 @@ pub struct Shift {
     pub spilled: u32,
     /// Near misses, and crashes between cars on screen.
     pub scares: u32,
+    /// People whom it knocked over.
+    pub knocked_over: u32,
+    /// Whether it got nowhere for a minute.
+    pub was_stuck: bool,
 }
 
 /// Plays one round of the biscuit run through the player's own keys.
 pub fn deliver(level: &Arc<Level>, nerve: Nerve, seed: u64) -> Result<Shift, String> {
     let (mut round, mut courier, mut crashes) = (Round::new(level.clone(), seed), Courier::new(nerve), 0);
+    let (mut last_seen, mut was_stuck) = ((Vec2::MAX, 0.0), false);
     while let (Game::Biscuits(game), Some((_, player)), ..GIVE_UP_AFTER) =
         (round.game(), round.sim().player(), round.sim().time())
     {
         let is_crash = |event: &&Event| matches!(event, Event::Contact(contact) if contact.other.is_some() && contact.speed > 3.0 && contact.place.distance(player.position()) < ON_SCREEN);
         crashes += round.sim().events().iter().filter(is_crash).count() as u32;
+        if player.position().distance(last_seen.0) > STUCK_WITHIN {
+            last_seen = (player.position(), round.sim().time());
+        }
+        was_stuck |= round.sim().time() - last_seen.1 > STUCK_FOR;
         if game.is_over() {
             let (score, hits, delivered, spilled) = (game.score, game.hits, game.delivered, game.spilled);
             return Ok(Shift {
@@ -110,6 +123,8 @@ pub fn deliver(level: &Arc<Level>, nerve: Nerve, seed: u64) -> Result<Shift, Str
                 delivered,
                 spilled,
                 scares: crashes + game.near_misses,
+                knocked_over: game.knocked_over,
+                was_stuck,
             });
         }
         let (keys, uses_door) = courier.play(round.sim(), game);
@@ -131,6 +146,12 @@ pub struct Shifts {
     pub scares_a_minute: f64,
     /// Points in a round.
     pub mean_score: f64,
+    /// How long a round lasted.
+    pub mean_seconds: f64,
+    /// People knocked over in a round.
+    pub knocked_over: f64,
+    /// The share of rounds in which it got nowhere for a minute.
+    pub rounds_stuck: f64,
 }
 
 impl Shifts {
@@ -144,6 +165,9 @@ impl Shifts {
             delivered_share: deliveries / (deliveries + mean(|shift| shift.spilled.into())).max(f64::MIN_POSITIVE),
             scares_a_minute: 60.0 * mean(|shift| shift.scares.into()) / mean(|shift| shift.seconds),
             mean_score: mean(|shift| shift.score.into()),
+            mean_seconds: mean(|shift| shift.seconds),
+            knocked_over: mean(|shift| shift.knocked_over.into()),
+            rounds_stuck: mean(|shift| shift.was_stuck.into()),
         }
     }
 }

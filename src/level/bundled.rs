@@ -14,7 +14,7 @@ macro_rules! bundle {
 
 /// The name and text of each bundled level.
 pub const BUNDLED: &[(&str, &str)] = bundle!(".toml":
-    "crosswalk", "slimes", "downtown", "chase", "test-track", "rush-hour", "plain",
+    "crosswalk", "market", "bypass", "slimes", "downtown", "chase", "test-track", "rush-hour", "plain",
     "crowd", "overshoot", "crossing", "evacuation", "flock",
     "seek", "arrive", "wander", "avoid", "hunt", "tiled", "metropolis", "horde",
 );

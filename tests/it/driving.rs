@@ -186,7 +186,9 @@ fn a_kinematic_car_is_an_obstacle_to_a_dynamic_one() {
 #[test]
 fn every_profile_key_that_is_not_paint_changes_the_run() {
     let hash = |sets: &[String], seed| {
-        let source = Source { sets: sets.to_vec(), ..Source::open("crosswalk").unwrap() };
+        // In this town the hunters are out from the start.
+        let town = Source::from_text("town.toml", include_str!("../released/0.1.0/crosswalk.toml"));
+        let source = Source { sets: sets.to_vec(), ..town };
         let mut round =
             Round::new(Level::new(source.with("player.on_foot=true").with("lights=[{at=[7, 8]}]")).unwrap(), seed);
         advance(&mut round, 100.0);

@@ -267,16 +267,46 @@ mod balance {
         }
     }
 
+    fn shifts(source: Source, nerve: Nerve, seeds: std::ops::Range<u64>) -> Shifts {
+        let level = Arc::new(Level::new(source).unwrap());
+        Shifts::of(&seeds.into_par_iter().map(|seed| deliver(&level, nerve, seed).unwrap()).collect::<Vec<_>>())
+    }
+
     #[test]
-    fn the_town_punishes_a_blind_courier_and_rewards_a_watchful_one() {
-        let level = Arc::new(Level::load("crosswalk").unwrap());
-        let shifts = |nerve| {
-            Shifts::of(&(0..40).into_par_iter().map(|seed| deliver(&level, nerve, seed).unwrap()).collect::<Vec<_>>())
-        };
-        let (blind, watchful) = (shifts(Nerve::IgnoresTraffic), shifts(Nerve::WatchesTraffic));
+    fn a_watchful_courier_lasts_longer_and_scores_clearly_more_than_a_blind_one() {
+        let [blind, watchful] = [Nerve::IgnoresTraffic, Nerve::WatchesTraffic]
+            .map(|nerve| shifts(Source::open("crosswalk").unwrap(), nerve, 0..16));
+        let both = format!("{blind:?} {watchful:?}");
+        assert!(
+            watchful.mean_seconds > 1.3 * blind.mean_seconds && watchful.mean_score > 1.4 * blind.mean_score,
+            "{both}"
+        );
         assert!(
             blind.rounds_hit > 2.0 / 3.0 && watchful.delivered_share > 0.5 && watchful.scares_a_minute > 3.0,
-            "{blind:?} {watchful:?}"
+            "{both}"
         );
+        assert_eq!(watchful.rounds_stuck, 0.0);
+    }
+
+    #[test]
+    fn a_watchful_courier_wins_a_medal_in_the_other_towns() {
+        for name in ["market", "bypass"] {
+            let watchful = shifts(Source::open(name).unwrap(), Nerve::WatchesTraffic, 0..4);
+            let medal = Level::load(name).unwrap().medals.unwrap().won_by(watchful.mean_score as u32);
+            assert!(medal.is_some() && watchful.rounds_stuck == 0.0, "{name}: {watchful:?}");
+        }
+    }
+
+    #[test]
+    fn a_courier_gets_round_a_car_that_stands_in_its_lane_and_one_that_is_walled_in_counts_as_stuck() {
+        let shift = |more: &str| {
+            let text = bakery_street("", &format!("clock = 70\ntime_bonus = 0\n{more}")).replace("[[12,", "[[17,");
+            shifts(Source::from_text("a.toml", &text), Nerve::WatchesTraffic, 0..1)
+        };
+        let passes = shift("[[car]]\nat = [13, 2.25]\nheading = 'west'\nparked = true");
+        assert!(passes.deliveries >= 3.0 && passes.rounds_hit == 0.0 && passes.rounds_stuck == 0.0, "{passes:?}");
+        let walls = [9.4, 10.6].map(|x| format!("[[obstacle]]\nat = [{x}, 2]\nsize = [1, 30]\n")).concat();
+        let walls = walls + &[1.8, 2.7].map(|y| format!("[[obstacle]]\nat = [10, {y}]\nsize = [12, 1]\n")).concat();
+        assert_eq!(shift(&walls).rounds_stuck, 1.0);
     }
 }

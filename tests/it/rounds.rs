@@ -85,7 +85,7 @@ fn a_stored_recording_repeats_the_round_or_names_the_step_that_differs() {
     };
     let hash = |sets: &[&str]| replay(sets).run(|_| Ok(())).unwrap().state_hash;
     assert_eq!((hash(&[]), replay(&[]).divergence()), (format!("{:016x}", timeline.round().state_hash()), None));
-    assert_ne!(hash(&["profiles.reckless.max_speed=7"]), hash(&[]));
+    assert_ne!(hash(&["profiles.taxi.max_speed=7"]), hash(&[]));
 
     std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace("[400,{", "[395,{")).unwrap();
     assert_eq!(replay(&[]).divergence(), Some(Divergence(396)));

@@ -3,6 +3,7 @@
 mod chaos;
 mod courier;
 mod dodge;
+mod rut;
 
 pub use courier::{Courier, Nerve};
 
