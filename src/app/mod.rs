@@ -5,6 +5,7 @@ mod draw;
 mod input;
 mod render;
 mod session;
+mod sound;
 mod ui;
 #[cfg(all(feature = "web", target_family = "wasm"))]
 mod web;
@@ -46,7 +47,8 @@ pub fn run(launch: Launch, stop: Arc<AtomicBool>) -> Result<(), String> {
             usual_hook(panic);
         }
     }));
-    let session = Session::new(launch);
+    let mut session = Session::new(launch);
+    session.remember_level();
     let obey = move |mut session: ResMut<Session>| session.has_quit |= stop.load(Ordering::Relaxed);
     match panic::catch_unwind(AssertUnwindSafe(|| build(session, window).add_systems(First, obey).run())) {
         Ok(AppExit::Success) => Ok(()),
@@ -75,7 +77,7 @@ fn build(session: Session, window: Window) -> App {
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(windows).set(LogPlugin { level: bevy::log::Level::ERROR, ..default() }))
         .insert_resource(session)
-        .add_plugins((play, render::plugin, ui::plugin))
+        .add_plugins((play, input::devices, sound::plugin, render::plugin, ui::plugin))
         .add_systems(First, begin_frame)
         .add_systems(Last, (close, end_frame));
     // The systems are few and short, so handing them to other threads costs more than running them.
@@ -87,7 +89,8 @@ fn build(session: Session, window: Window) -> App {
 
 /// All that playing needs besides a window: keys in, steps out.
 fn play(app: &mut App) {
-    app.configure_sets(Update, (Frame::Input, Frame::Step, Frame::Draw).chain())
+    app.init_resource::<input::Pad>()
+        .configure_sets(Update, (Frame::Input, Frame::Step, Frame::Draw).chain())
         .add_systems(Update, input::read_keys.in_set(Frame::Input))
         .add_systems(Update, advance.in_set(Frame::Step));
 }

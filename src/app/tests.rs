@@ -1,7 +1,10 @@
 //! The window's own paths, from keys and clicks to the round, without a window.
 
+mod cards;
 mod keeping;
 mod keyboards;
+mod pads;
+mod sound;
 mod walkers;
 
 use std::{fs, path::Path, time::Duration};
@@ -29,10 +32,12 @@ use crate::{
     motion::Mode,
 };
 
-/// Somebody at a window of 1280 by 720, at 60 frames a second.
+/// Somebody at a window, at 60 frames a second.
 struct User {
     app: App,
     egui: egui::Context,
+    /// In points.
+    size: egui::Vec2,
     /// The texts on screen, and where they are.
     texts: Vec<(String, egui::Rect)>,
 }
@@ -49,7 +54,7 @@ impl User {
                 record: None,
                 replay: None,
             }));
-        Self { app, egui: egui::Context::default(), texts: Vec::new() }
+        Self { app, egui: egui::Context::default(), size: egui::vec2(1280.0, 720.0), texts: Vec::new() }
     }
 
     fn session(&mut self) -> &mut Session {
@@ -86,7 +91,7 @@ impl User {
     fn frame(&mut self, events: Vec<egui::Event>) {
         self.app.update();
         let input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0))),
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.size)),
             events,
             ..default()
         };
@@ -147,8 +152,9 @@ fn a_whole_delivery_is_played_with_the_keyboard_from_title_card_to_end_card() {
     let quiet = [
         "traffic.0.count=0",
         "traffic.1.count=0",
-        "traffic.2.count=0",
-        "biscuits.doors=[[14, 11]]",
+        "pedestrians.0.count=0",
+        "biscuits.calm=600",
+        "biscuits.doors=[[20, 19]]",
         "biscuits.clock=60",
         "biscuits.time_bonus=0",
     ];
@@ -270,7 +276,7 @@ fn the_same_keys_drive_both_sides_of_a_comparison_in_step() {
         })
         .collect();
     assert!(
-        matches!(sides[..], [(first, Some(Mode::Force), 92.0..100.0), (second, Some(Mode::Kinematic), 104.0..) ] if first == second),
+        matches!(sides[..], [(first, Some(Mode::Force), 119.0..127.0), (second, Some(Mode::Kinematic), 131.0..) ] if first == second),
         "{sides:?}"
     );
 }

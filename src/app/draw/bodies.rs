@@ -16,7 +16,7 @@ const CAR_MARGIN: Vec2 = Vec2::new(46.0 / 42.0, 22.0 / 18.0);
 /// Points of radius below which a body is a plain dot.
 const LEAST_DETAILED: f32 = 3.5;
 
-fn art_of(look: Look) -> Art {
+pub fn art_of(look: Look) -> Art {
     match look {
         Look::Hatchback => Art::Hatchback,
         Look::Racer => Art::Racer,

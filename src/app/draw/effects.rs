@@ -1,4 +1,4 @@
-//! Skid marks, crumbs and trails. They only watch the round, and never change it.
+//! Skid marks, crumbs, trails and sounds. They only watch the round, and never change it.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -10,12 +10,15 @@ use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use crate::{
-    app::render::{Art, Canvas, Paint, rgb},
+    app::{
+        render::{Art, Canvas, Paint, rgb},
+        sound::Ear,
+    },
     drivers::{State, random_stream},
     games::Highlight,
     motion::Mode,
     round::Round,
-    sim::{Event, Sim},
+    sim::{Body, Event, Sim},
     steering::Shape,
 };
 
@@ -49,7 +52,20 @@ struct Particle {
     life: f32,
 }
 
+/// How hard a car's tyres scrub, from 0 to 1.
+pub fn skid_strength(sim: &Sim, body: &Body) -> f32 {
+    let (shape, velocity) = (body.chassis.shape, body.chassis.velocity);
+    let slip = shape.axis.perp_dot(velocity).abs() / 4.0 - 0.15;
+    let strain = body.effort.force.length() / sim.profile_of(body).mass / 30.0 - 0.5;
+    match body.state {
+        _ if body.mode != Mode::Force || shape.round || velocity.length() < 2.0 => 0.0,
+        State::Sliding => 0.9,
+        _ => slip.max(strain).clamp(0.0, 1.0),
+    }
+}
+
 pub struct Effects {
+    pub ear: Ear,
     marks: VecDeque<Streak>,
     pub(super) trails: VecDeque<Streak>,
     trail_ends: BTreeMap<u32, Vec2>,
@@ -66,6 +82,7 @@ impl Default for Effects {
     fn default() -> Self {
         let (marks, trails, trail_ends, particles, winnings) = Default::default();
         Self {
+            ear: Ear::default(),
             marks,
             trails,
             trail_ends,
@@ -83,6 +100,7 @@ impl Effects {
     pub fn observe(&mut self, round: &Round, centre: Vec2, extent: Vec2, keeps_trails: bool) {
         let (sim, dt) = (round.sim(), round.sim().clock().dt);
         self.age(dt);
+        self.ear.listen(round, centre);
         let is_seen = |place: Vec2| (place - centre).abs().cmplt(extent).all();
         if extent.y < 150.0 {
             sim.bodies_near(centre, extent, |id| self.skid(sim, id));
@@ -147,10 +165,8 @@ impl Effects {
     fn skid(&mut self, sim: &Sim, id: u32) {
         let (body, dt) = (&sim.bodies()[id as usize], sim.clock().dt);
         let (shape, velocity) = (body.chassis.shape, body.chassis.velocity);
-        let slip = shape.axis.perp_dot(velocity).abs() / 4.0 - 0.15;
-        let strain = body.effort.force.length() / sim.profile_of(body).mass / 30.0 - 0.5;
-        let strength = if body.state == State::Sliding { 0.9 } else { slip.max(strain).min(1.0) };
-        if body.mode != Mode::Force || shape.round || strength <= 0.0 || velocity.length() < 2.0 {
+        let strength = skid_strength(sim, body);
+        if strength == 0.0 {
             return;
         }
         for wheel in [0.8, -0.8].map(|side| shape.point(shape.half * Vec2::new(-0.6, side))) {

@@ -13,7 +13,8 @@ mod signals;
 mod walk_signals;
 mod ways;
 
-pub use effects::Effects;
+pub use bodies::art_of;
+pub use effects::{Effects, skid_strength};
 pub use ground::tile_paint;
 pub use overlays::{Overlay, Overlays};
 

@@ -11,6 +11,9 @@ use crate::{
 };
 
 const LEAVES: [Paint; 4] = [rgb(0x4fa357), rgb(0x63b04f), rgb(0x3f9460), rgb(0xe89fb4)];
+const AWNINGS: [Paint; 4] = [rgb(0xe8554e), rgb(0x4a90e2), rgb(0xf0a53c), rgb(0x56b87f)];
+/// The metres that the sides of a market stall can be.
+const STALL_SIDES: std::ops::Range<f32> = 2.0..6.0;
 
 #[derive(PartialEq)]
 enum Prop {
@@ -20,6 +23,11 @@ enum Prop {
     Fountain,
     Hedge,
     Skip,
+    Stall,
+}
+
+fn is_stall_sized(shape: &Shape) -> bool {
+    [shape.half.x, shape.half.y].iter().all(|half| STALL_SIDES.contains(&(2.0 * half)))
 }
 
 /// The obstacles in view that are not a game's own buildings.
@@ -34,6 +42,7 @@ fn props(canvas: &Canvas<'_>, now: Moment<'_>) -> Vec<(Prop, Shape)> {
             (true, _) if is_on_grass => Prop::Tree,
             (true, _) => Prop::Barrel,
             (false, _) if is_on_grass => Prop::Hedge,
+            (false, _) if ground.tiles.at(shape.centre) == Tile::Pavement && is_stall_sized(&shape) => Prop::Stall,
             (false, _) => Prop::Skip,
         };
         if !ground.obstacles().iter().take(of_game).any(|building| *building == shape) {
@@ -71,6 +80,9 @@ pub(super) fn low(canvas: &mut Canvas<'_>, now: Moment<'_>) {
                 canvas.picture(Art::Fountain, &Shape { axis: Vec2::from_angle(0.3 * now.time), ..shape }, Paint::WHITE)
             }
             Prop::Skip => canvas.picture(Art::Skip, &lengthwise, Paint::WHITE),
+            Prop::Stall => {
+                canvas.picture(Art::Stall, &lengthwise, AWNINGS[scatter(shape.centre.as_ivec2(), 0) % AWNINGS.len()])
+            }
             Prop::Tree => canvas.fill(&shape, rgb(0x6b4a32)),
             Prop::Hedge => {
                 canvas.fill(&shape, rgb(0x2f6e42));

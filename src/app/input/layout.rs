@@ -63,7 +63,7 @@ fn american_name(place: KeyCode) -> String {
         BracketRight => "]",
         Equal | NumpadAdd => "+",
         Minus | NumpadSubtract => "-",
-        _ => ["Key", "Digit", "Numpad"].iter().find_map(|kind| name.strip_prefix(kind)).unwrap_or(&name),
+        _ => ["Key", "Digit", "Numpad", "Arrow"].iter().find_map(|kind| name.strip_prefix(kind)).unwrap_or(&name),
     }
     .to_owned()
 }

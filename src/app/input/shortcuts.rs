@@ -1,7 +1,8 @@
-//! The one table of shortcuts. The keyboard acts on it, and the cards list it.
+//! The one table of shortcuts. The keyboard and gamepads act on it, and the cards list it.
 
 use strum::VariantArray;
 
+use super::pad::Button;
 use crate::{
     app::session::{Screen, Session},
     games::{Rules, slimes::Item},
@@ -12,17 +13,19 @@ use Heading::{Experiment, Play};
 /// Every shortcut, in the order of the help card. Of two with the same key, the first that applies is taken.
 #[rustfmt::skip]
 const SHORTCUTS: &[Shortcut] = &[
-    Play.line("W A S D", "drive or walk (or the arrows)").only(has_player),
-    Play.line("Space", "handbrake").only(has_van),
-    Play.line("E", "get out, get in").only(has_van).does(|session, _| session.act(Action::Door)),
-    Play.line("1 2 3 4", "buy").only(is_siege).does(|session, key| session.act(Action::Buy(Item::VARIANTS[key]))),
-    Play.line("H", "workers home or out").only(is_siege).does(|session, _| session.toggle_home()),
-    Play.line("F", "1× or 3× speed").does(|session, _| session.clock.toggle_fast()),
+    Play.line("W A S D", "drive or walk (or the arrows)").or_pad("Stick RT LT", "steer or walk, go, brake").only(has_player),
+    Play.line("Space", "handbrake").or_button("A").only(has_van),
+    Play.line("E", "get out, get in").or_button("X").only(has_van).does(|session, _| session.act(Action::Door)),
+    Play.line("1 2 3 4", "buy").or_button("Left Up Right Down").only(is_siege).does(|session, key| session.act(Action::Buy(Item::VARIANTS[key]))),
+    Play.line("H", "workers home or out").or_button("X").only(is_siege).does(|session, _| session.toggle_home()),
+    Play.line("N", "next wave now").or_button("Y").only(is_siege).does(|session, _| session.act(Action::NextWave)),
+    Play.line("F", "1× or 3× speed").or_button("RB").does(|session, _| session.clock.toggle_fast()),
+    Play.line("V", "sound on or off").on_any_card().does(|session, _| session.toggle_mute()),
     Play.line("R", "restart").also_at_the_end().does(|session, _| session.restart()),
     Play.line("K", "keep the round as a recording").only(has_files).on_any_card().does(|session, _| session.keep_round()),
     Play.line("L", "levels").on_any_card().does(|session, _| session.show(Screen::Levels)),
-    Play.line("F1", "these keys").on_any_card().does(|session, _| session.show(Screen::Help)),
-    Play.line("Esc", "menu").does(|session, _| session.show(Screen::Menu)),
+    Play.line("F1", "this card").or_button("Back").on_any_card().does(|session, _| session.show(Screen::Help)),
+    Play.line("Esc", "menu").or_button("Start").does(|session, _| session.show(Screen::Menu)),
 
     Experiment.line("Click", "inspect and follow a body"),
     Experiment.line("Drag", "move a body, or the camera"),
@@ -80,6 +83,8 @@ pub struct Shortcut {
     /// The names of its keys, with spaces between: capitals, signs, or such as `F12`, `Tab` and `Ctrl+S`.
     pub keys: &'static str,
     pub meaning: &'static str,
+    /// The gamepad's buttons for the same, in the same order, and their meaning.
+    pad: Option<(&'static str, &'static str)>,
     applies: fn(&Session) -> bool,
     is_heard_on: fn(&Screen) -> bool,
     /// It is told which of the keys was pressed, counted from 0.
@@ -90,11 +95,24 @@ impl Heading {
     /// A line for every level, whose keys are heard while no card is up.
     const fn line(self, keys: &'static str, meaning: &'static str) -> Shortcut {
         let is_heard_on = |screen: &Screen| *screen == Screen::Playing;
-        Shortcut { heading: self, keys, meaning, applies: |_| true, is_heard_on, action: None }
+        Shortcut { heading: self, keys, meaning, pad: None, applies: |_| true, is_heard_on, action: None }
     }
 }
 
 impl Shortcut {
+    /// What to press, and what that does.
+    pub fn wording(&self, is_on_pad: bool) -> (&'static str, &'static str) {
+        self.pad.filter(|_| is_on_pad).unwrap_or((self.keys, self.meaning))
+    }
+
+    const fn or_button(self, buttons: &'static str) -> Self {
+        self.or_pad(buttons, self.meaning)
+    }
+
+    const fn or_pad(self, buttons: &'static str, meaning: &'static str) -> Self {
+        Self { pad: Some((buttons, meaning)), ..self }
+    }
+
     const fn only(self, applies: fn(&Session) -> bool) -> Self {
         Self { applies, ..self }
     }
@@ -119,8 +137,17 @@ pub fn shortcuts_of(session: &Session) -> impl Iterator<Item = &'static Shortcut
 
 /// Takes the shortcut of the key with this name, and says whether there is one.
 pub(super) fn press(session: &mut Session, key: &str) -> bool {
+    take(session, key, |shortcut| shortcut.keys)
+}
+
+/// The same for a gamepad's button.
+pub(super) fn press_button(session: &mut Session, button: Button) -> bool {
+    take(session, button.into(), |shortcut| shortcut.pad.unwrap_or_default().0)
+}
+
+fn take(session: &mut Session, key: &str, names_of: fn(&Shortcut) -> &'static str) -> bool {
     let found = shortcuts_of(session)
         .filter(|shortcut| (shortcut.is_heard_on)(&session.screen))
-        .find_map(|shortcut| shortcut.action.zip(shortcut.keys.split(' ').position(|name| name == key)));
+        .find_map(|shortcut| shortcut.action.zip(names_of(shortcut).split(' ').position(|name| name == key)));
     found.map(|(action, index)| action(session, index)).is_some()
 }

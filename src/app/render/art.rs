@@ -18,6 +18,10 @@ macro_rules! pictures {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Art { $($name,)* }
 
+        impl Art {
+            pub(super) const ALL: &[Art] = &[$(Art::$name,)*];
+        }
+
         const SOURCES: &[&str] = &[$(include_str!(concat!("../../../assets/", $file, ".svg")),)*];
     };
 }
@@ -43,6 +47,7 @@ pictures! {
     Heart: "heart",
     Hide: "hide",
     Logo: "logo",
+    Medal: "medal",
     Paving: "paving",
     Pointer: "pointer",
     Police: "police",
@@ -54,6 +59,7 @@ pictures! {
     Shoulders: "shoulders",
     Skip: "skip",
     Slime: "slime",
+    Stall: "stall",
     Sword: "sword",
     Swordsman: "swordsman",
     Taxi: "taxi",

@@ -8,11 +8,11 @@ use crate::{app::camera::View, keys::Colour, steering::Shape};
 pub(super) const QUAD_BYTES: usize = 32;
 
 // The forms that `quads.wgsl` knows.
-const FLAT: u32 = 0;
+pub(super) const FLAT: u32 = 0;
 const BOX: u32 = 1;
-const DISC: u32 = 2;
-const WEDGE: u32 = 3;
-const FIRST_ART: u32 = 4;
+pub(super) const DISC: u32 = 2;
+pub(super) const WEDGE: u32 = 3;
+pub(super) const FIRST_ART: u32 = 4;
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,11 @@
 
 mod art;
 mod canvas;
+mod still;
 
 pub use art::Art;
 pub use canvas::{Canvas, Paint, rgb};
+pub use still::still;
 
 use bevy::{
     asset::{RenderAssetUsages, embedded_asset},

@@ -4,18 +4,25 @@ mod clock;
 mod comparison;
 mod cost;
 mod keeping;
+mod menu;
 mod pane;
+mod preferences;
 mod replay;
 mod scores;
+mod shelf;
 mod stepping;
+mod store;
 mod tuning;
 mod watch;
 
 pub use clock::{Clock, SPEEDS};
 pub use comparison::{Comparison, Layout};
 pub use cost::{FrameCost, Stopwatch};
+pub use menu::{Choice, Menu};
 pub use pane::{Pane, Reading};
+pub use preferences::{FULL_VOLUME, Preferences, VOLUME_STEP};
 pub use scores::Scores;
+pub use shelf::Entry;
 pub use tuning::Tuning;
 
 use std::{path::PathBuf, sync::Arc};
@@ -119,6 +126,8 @@ pub struct Session {
     pub keys: Option<Keys>,
     pub toast: Option<(String, f32)>,
     pub scores: Scores,
+    pub preferences: Preferences,
+    pub menu: Menu,
     pub has_quit: bool,
     /// Where copies of levels and saved rounds go. Empty for the working folder.
     pub folder: PathBuf,
@@ -160,6 +169,8 @@ impl Session {
             was_wound: false,
             toast: None,
             scores: Scores::load(),
+            preferences: Preferences::load(),
+            menu: Menu::default(),
             has_quit: false,
             pending: Vec::new(),
             is_fair: true,
@@ -211,12 +222,14 @@ impl Session {
         self.is_fair = source.sets.is_empty() && source.mode.is_none() && self.replay.is_none();
         (self.screen, self.is_on_title, self.keys, self.clock.seeking) = (Screen::Playing, false, None, None);
         self.pending.clear();
+        self.open_card();
     }
 
     /// Puts a card up over the level, or over its title card.
     pub fn show(&mut self, card: Screen) {
         self.is_on_title |= self.screen == Screen::Title;
         self.screen = card;
+        self.open_card();
     }
 
     /// Takes that card down again.
@@ -250,7 +263,10 @@ impl Session {
             Ok(level) => {
                 let mut next = Self::new(Launch { level, seed: None, intro: true, record: None, replay: None });
                 (next.stage, self.record) = (self.stage, None);
+                std::mem::swap(&mut next.preferences, &mut self.preferences);
+                next.menu.is_on_pad = self.menu.is_on_pad;
                 *self = next;
+                self.remember_level();
             }
             Err(report) => self.tuning.error = Some(report.to_string()),
         }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::{
     app::draw::Effects,
+    drivers::Look,
     lab::{Meter, Metric},
     round::{Input, Onlooker, Recording, Round, Timeline},
     sim::{Event, Role, Sim},
@@ -24,7 +25,7 @@ pub struct Reading {
     pub force: f32,
 }
 
-/// The laps of the first car that has a looped route with no stops.
+/// The laps of the first car that has a looped route, unless it has stops or is a bus.
 #[derive(Clone)]
 pub struct Laps {
     pub car: u32,
@@ -46,7 +47,14 @@ pub struct Board {
 impl Board {
     fn new(round: &Round) -> Self {
         let sim = round.sim();
-        let is_bus = |id: u32| round.level().setup.cars.get(id as usize).is_some_and(|car| car.wait > 0.0);
+        let is_bus = |id: u32| {
+            round
+                .level()
+                .setup
+                .cars
+                .get(id as usize)
+                .is_some_and(|car| car.wait > 0.0 || sim.profiles()[car.profile].1.look == Look::Bus)
+        };
         let laps_round = |id: &u32| {
             sim.bodies()[*id as usize].role == Role::Car
                 && sim.errand(*id).is_some_and(|errand| errand.looped)

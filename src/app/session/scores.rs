@@ -4,13 +4,11 @@ use std::{collections::BTreeMap, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Source, read_text, replace_file};
-
-const FORMAT: u32 = 1;
+use super::store;
+use crate::level::Source;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    format: u32,
     /// By [`key_of`] the level.
     best: BTreeMap<String, u32>,
 }
@@ -32,8 +30,7 @@ fn key_of(level: &Source) -> String {
 
 impl Scores {
     pub fn load() -> Self {
-        let folders = directories::ProjectDirs::from("", "", "jaywalk").filter(|_| !cfg!(test));
-        Self::at(folders.map(|folders| folders.data_dir().join("scores.json")))
+        Self::at(store::path_of("scores.json"))
     }
 
     pub fn at(path: Option<PathBuf>) -> Self {
@@ -42,11 +39,7 @@ impl Scores {
     }
 
     fn stored(&self) -> io::Result<BTreeMap<String, u32>> {
-        let Some(path) = self.path.as_ref().filter(|path| path.exists()) else { return Ok(self.best.clone()) };
-        match serde_json::from_str(&read_text(path)?)? {
-            Stored { format: ..=FORMAT, best } => Ok(best),
-            _ => Err(io::Error::other("it is from a newer Jaywalk")),
-        }
+        Ok(store::read::<Stored>(self.path.as_deref())?.map_or_else(|| self.best.clone(), |stored| stored.best))
     }
 
     pub fn best(&self, level: &Source) -> Option<u32> {
@@ -57,21 +50,16 @@ impl Scores {
 
     /// Keeps `score` if it is the best yet, and says whether it is. A file that cannot be read is left alone.
     pub fn enter(&mut self, level: &Source, score: u32) -> Result<bool, String> {
-        let mut store = || -> io::Result<bool> {
+        let mut keep = || -> io::Result<bool> {
             // Another window may have written meanwhile.
             self.best = self.stored()?;
             if score <= self.best(level).unwrap_or(0) {
                 return Ok(false);
             }
             self.best.insert(key_of(level), score);
-            let Some(path) = &self.path else { return Ok(true) };
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            replace_file(path, |file| {
-                Ok(serde_json::to_writer_pretty(file, &Stored { format: FORMAT, best: self.best.clone() })?)
-            })
-            .map(|()| true)
+            store::write(self.path.as_deref(), Stored { best: self.best.clone() }).map(|()| true)
         };
-        store().map_err(|error| {
+        keep().map_err(|error| {
             format!("The score was not kept in {}: {error}", self.path.clone().unwrap_or_default().display())
         })
     }

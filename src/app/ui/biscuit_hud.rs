@@ -1,21 +1,35 @@
 //! The HUD of the biscuit run.
 
-use bevy_egui::egui::{Align2, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align2, Ui};
 
-use super::theme::{CREAM, EDGE, GOLD, MUTED, RED, bold, figure, minutes, plate, tally, text};
+use super::{
+    cards::medal_picture,
+    theme::{CREAM, EDGE, GOLD, MUTED, RED, figure, minutes, plate, tally, text},
+};
 use crate::{
     app::{render::Art, session::Session},
-    drivers::State,
-    games::Game,
+    games::{Game, biscuits::BiscuitRun},
 };
 
 /// Seconds on the clock below which it turns red.
 const HURRY: f32 = 15.0;
+/// On a stage under so many points wide, the plates hold only what the game cannot do without.
+const NARROW: f32 = 400.0;
 
 pub(super) fn show(ui: &Ui, session: &Session) {
     let (Game::Biscuits(game), sim, stage) = (session.round().game(), session.round().sim(), session.stage) else {
         return;
     };
+    if stage.width() < NARROW {
+        return plate(ui, "round", stage, Align2::LEFT_BOTTOM, EDGE, |ui| {
+            let BiscuitRun { score, lives, load, time_left, .. } = **game;
+            ui.label(text(
+                format!("{}  ·  score {score}\nlives {lives}  ·  boxes {load}", minutes(time_left)),
+                14.0,
+                CREAM,
+            ));
+        });
+    }
     plate(ui, "round", stage, Align2::LEFT_TOP, EDGE, |ui| {
         ui.horizontal(|ui| {
             figure(ui, "time", minutes(game.time_left), if game.time_left < HURRY { RED } else { CREAM }, 70.0);
@@ -25,6 +39,15 @@ pub(super) fn show(ui: &Ui, session: &Session) {
                 tally(ui, Art::Heart, game.lives, game.rules.lives);
             });
         });
+        let next_medal = session.level().medals.as_ref().and_then(|medals| medals.next_after(game.score));
+        if game.calm_left(sim) > 0.0 {
+            ui.label(text(format!("Mistakes are free for {:.0} s", game.calm_left(sim).ceil()), 12.0, MUTED));
+        } else if let Some((medal, needed)) = next_medal {
+            ui.horizontal(|ui| {
+                ui.add(medal_picture(ui, medal, 16.0));
+                ui.label(text(format!("{medal} at {needed}"), 12.0, MUTED));
+            });
+        }
     });
     let Some((_, player)) = sim.player() else { return };
     plate(ui, "load", stage, Align2::LEFT_BOTTOM, EDGE, |ui| {
@@ -50,36 +73,4 @@ pub(super) fn show(ui: &Ui, session: &Session) {
             );
         });
     });
-}
-
-/// A red frame and a warning, while a hunter has the player in sight.
-pub(super) fn hunted(ui: &Ui, session: &Session) {
-    let (sim, stage) = (session.round().sim(), session.views()[0].rect);
-    let Some((_, player)) = sim.player().filter(|_| !session.round().game().is_over()) else { return };
-    let mut hunter = None;
-    sim.bodies_near(player.position(), glam::Vec2::splat(200.0), |id| {
-        let body = &sim.bodies()[id as usize];
-        if body.state == State::Hunting && sim.profile_of(body).goes_for_player() {
-            hunter = sim.inspect(id).map(|car| car.name);
-        }
-    });
-    if let Some(name) = hunter {
-        let pulse = 0.6 + 0.4 * (sim.time() * 10.0).sin() as f32;
-        for band in 1..=8u8 {
-            ui.painter().rect_stroke(
-                stage,
-                0,
-                Stroke::new(3.0 * f32::from(band), RED.gamma_multiply(0.09 * pulse)),
-                StrokeKind::Inside,
-            );
-        }
-        plate(
-            ui,
-            "hunted",
-            stage,
-            Align2::CENTER_TOP,
-            vec2(0.0, if session.comparison.is_some() { 170.0 } else { 84.0 }),
-            |ui| bold(ui, format!("The {name} driver has seen you!"), 19.0, RED),
-        );
-    }
 }

@@ -1,30 +1,38 @@
 //! The cards that lie over the level: title, menu, help, levels, the end, and the question about unsaved changes.
 
-use std::sync::LazyLock;
-
 use bevy_egui::egui::{self, Color32, Frame, Ui};
 use strum::VariantArray;
 
-use super::theme::{CREAM, GOLD, INK, MUTED, bold, button, key_cap, picture, text};
+use super::{
+    picker,
+    theme::{CREAM, GOLD, INK, MUTED, bold, button, key_cap, picture, text},
+};
 use crate::{
     app::{
+        draw::art_of,
         input::{Heading, Shortcut, shortcuts_of},
         render::Art,
-        session::{END_GUARD, Leaving, Screen, Session},
+        session::{Choice, END_GUARD, FULL_VOLUME, Screen, Session, VOLUME_STEP},
+        sound,
     },
-    games::{Game, Rules},
-    level::{Header, catalogue},
+    drivers::Profile,
+    games::{Game, Medal, Rules},
+    level::Level,
 };
 
-static LEVELS: LazyLock<Vec<(&str, Header)>> = LazyLock::new(|| catalogue().collect());
+/// Points between a card's content and the edges of the window, at the least, both sides together.
+const MARGINS: f32 = 60.0;
+/// The width of a card's buttons, in points.
+const BUTTON_WIDTH: f32 = 260.0;
 
 pub(super) fn show(ui: &Ui, session: &mut Session) {
     let screen = session.screen.clone();
     // The end card leaves the timeline within reach, to go back and see what went wrong.
     let width = match screen {
         Screen::Playing => return,
-        Screen::Title => 470.0,
-        Screen::Help | Screen::Levels => 720.0,
+        Screen::Title => 500.0,
+        Screen::Help => 720.0,
+        Screen::Levels => 1120.0,
         _ => 360.0,
     };
     let (stage, layer) = (session.stage, egui::LayerId::new(egui::Order::Middle, "shade".into()));
@@ -40,39 +48,142 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
         .show(ui.ctx(), |ui| {
             Frame::new().fill(INK).corner_radius(18).inner_margin(22).show(ui, |ui| {
                 let window = ui.ctx().viewport_rect();
-                ui.set_width((window.width() - 60.0).min(width));
+                ui.set_width((window.width() - MARGINS).min(width));
                 ui.spacing_mut().item_spacing.y = 7.0;
-                egui::ScrollArea::vertical()
-                    .max_height(window.height() - 60.0)
-                    .min_scrolled_height(window.height() - 60.0)
-                    .show(ui, |ui| {
-                        ui.vertical_centered(|ui| match screen {
+                let height = window.height() - MARGINS;
+                if screen == Screen::Levels {
+                    return picker::show(ui, session, height - MARGINS / 2.0);
+                }
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    ui.vertical_centered(|ui| {
+                        match screen {
                             Screen::Title => title(ui, session),
                             Screen::Menu => menu(ui, session),
                             Screen::Help => help(ui, session),
-                            Screen::Levels => levels(ui, session),
-                            Screen::Ended { age, is_record } => end(ui, session, age, is_record),
-                            Screen::Unsaved(leaving) => unsaved(ui, session, leaving),
-                            Screen::Playing => {}
-                        });
+                            Screen::Ended { is_record, .. } => end(ui, session, is_record),
+                            Screen::Unsaved(_) => unsaved(ui, session),
+                            Screen::Playing | Screen::Levels => {}
+                        }
+                        ui.add_space(4.0);
+                        let is_guarded = matches!(screen, Screen::Ended { age: ..END_GUARD, .. });
+                        ui.add_enabled_ui(!is_guarded, |ui| choices(ui, session));
+                        if screen == Screen::Title {
+                            small_print(ui, session);
+                        }
                     });
+                });
             });
         });
 }
 
-fn key_table(ui: &mut Ui, name: &str, shortcuts: impl Iterator<Item = &'static Shortcut>) {
-    egui::Grid::new(name).spacing([12.0, 6.0]).show(ui, |ui| {
-        for shortcut in shortcuts {
-            key_cap(ui, shortcut.keys);
-            ui.add(egui::Label::new(text(shortcut.meaning, 14.0, CREAM)).extend());
+/// The card's buttons. The one that Enter takes is gold.
+fn choices(ui: &mut Ui, session: &mut Session) {
+    let (cursor, mut chosen) = (session.cursor(), None);
+    for (index, choice) in session.choices().iter().enumerate() {
+        let (label, key) = match choice {
+            Choice::Volume => {
+                volume(ui, session, index == cursor);
+                continue;
+            }
+            Choice::Start => ("Start", None),
+            Choice::Resume => ("Resume", Some("Esc")),
+            Choice::Back => ("Back", Some("Esc")),
+            Choice::Cancel => ("Cancel", Some("Esc")),
+            Choice::Restart => ("Restart", Some("R")),
+            Choice::SameSeed => ("Same seed again", Some("R")),
+            Choice::NextRound => ("Next round", None),
+            Choice::Keep => ("Keep this round", Some("K")),
+            Choice::Levels => ("Levels", Some("L")),
+            Choice::Keys => ("Keys", Some("F1")),
+            Choice::Quit => ("Quit", None),
+            Choice::Save(_) => ("Save", None),
+            Choice::Discard(_) => ("Discard them", None),
+            Choice::Open(address) => (address.as_str(), None),
+        };
+        let is_main = index == cursor;
+        let key = if session.menu.is_on_pad { is_main.then_some("A") } else { key.or(is_main.then_some("Enter")) };
+        if button(ui, &key.map_or(label.into(), |key| format!("{label}  ({key})")), is_main) {
+            chosen = Some(index);
+        }
+    }
+    chosen.into_iter().for_each(|index| session.choose(index));
+}
+
+fn volume(ui: &mut Ui, session: &mut Session, is_pointed_at: bool) {
+    let (mut volume, is_muted) = (session.preferences.kept.volume, session.preferences.kept.muted);
+    let size = egui::vec2(BUTTON_WIDTH.min(ui.available_width()), 36.0);
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        let label = if is_muted { "Muted".into() } else { format!("Sound {volume}%") };
+        let switch = egui::Button::new(text(label, 15.0, if is_pointed_at { INK } else { CREAM })).corner_radius(9);
+        if ui.add_sized([112.0, size.y], if is_pointed_at { switch.fill(GOLD) } else { switch }).clicked() {
+            session.toggle_mute();
+        }
+        ui.spacing_mut().slider_width = ui.available_width();
+        let slider = egui::Slider::new(&mut volume, 0..=FULL_VOLUME).step_by(VOLUME_STEP.into()).show_value(false);
+        if ui.add(slider.clamping(egui::SliderClamping::Edits)).changed() {
+            session.set_volume(volume);
+        }
+    });
+    if !sound::IS_BUILT {
+        ui.label(text("This build is silent. On Linux, add --features sound", 12.0, MUTED));
+    }
+}
+
+fn key_table(ui: &mut Ui, name: &str, session: &Session, is_listed: impl Fn(&Shortcut) -> bool) {
+    egui::Grid::new(name).spacing([12.0, 5.0]).show(ui, |ui| {
+        for shortcut in shortcuts_of(session).filter(|shortcut| is_listed(shortcut)) {
+            let (keys, meaning) = shortcut.wording(session.menu.is_on_pad);
+            key_cap(ui, keys);
+            ui.add(egui::Label::new(text(meaning, 14.0, CREAM)).extend());
             ui.end_row();
         }
     });
 }
 
-fn title(ui: &mut Ui, session: &mut Session) {
-    let level = session.level().clone();
-    ui.add(picture(ui, Art::Logo, [255; 3], ui.available_width().min(340.0)));
+pub(super) fn medal_picture(ui: &Ui, medal: Medal, width: f32) -> egui::Image<'static> {
+    let metal = match medal {
+        Medal::Bronze => [0xcd, 0x80, 0x4a],
+        Medal::Silver => [0xb9, 0xc3, 0xd4],
+        Medal::Gold => [0xff, 0xc2, 0x33],
+    };
+    picture(ui, Art::Medal, metal, width)
+}
+
+/// The level's medals with their scores. Those that `score` does not win are dim.
+fn medals(ui: &mut Ui, level: &Level, score: u32) {
+    /// The points that each takes.
+    const WIDTH: f32 = 92.0;
+    let Some(medals) = &level.medals else { return };
+    ui.horizontal(|ui| {
+        ui.add_space((ui.available_width() / 2.0 - 1.5 * WIDTH).max(0.0));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (medal, needed) in medals.all() {
+            let (start, is_won) = (ui.cursor().left(), score >= needed);
+            ui.add(medal_picture(ui, medal, 26.0).tint(Color32::from_white_alpha(if is_won { 255 } else { 130 })));
+            let unit = if matches!(level.rules, Rules::Slimes(_)) { "wave " } else { "" };
+            ui.label(text(format!("{unit}{needed}"), 14.0, if is_won { GOLD } else { MUTED }));
+            ui.add_space((start + WIDTH - ui.cursor().left()).max(0.0));
+        }
+    });
+}
+
+/// The first safe, reckless and murderous drivers that the level has, each with its name and habit.
+fn cast(level: &Level) -> Vec<(&str, &Profile, &'static str)> {
+    const HABITS: [&str; 3] = ["stops for you", "never brakes", "aims at you"];
+    let habit = |profile: &Profile| if profile.goes_for_player() { 2 } else { usize::from(!profile.brakes_for_player) };
+    let setup = &level.setup;
+    let traffic = setup.traffic.iter().filter(|traffic| traffic.count > 0).map(|traffic| traffic.profile);
+    let used = traffic.chain(setup.cars.iter().map(|car| car.profile)).map(|index| &setup.profiles[index]);
+    let first = |kind: usize| used.clone().find(|(_, profile)| habit(profile) == kind);
+    (0..HABITS.len())
+        .filter_map(|kind| first(kind).map(|(name, profile)| (name.as_str(), profile, HABITS[kind])))
+        .collect()
+}
+
+fn title(ui: &mut Ui, session: &Session) {
+    let level = session.level();
+    let logo_width = if ui.ctx().viewport_rect().height() < 680.0 { 230.0 } else { 340.0 };
+    ui.add(picture(ui, Art::Logo, [255; 3], ui.available_width().min(logo_width)));
     bold(ui, level.name(), 24.0, CREAM);
     let (story, keys): (_, &[&str]) = match &level.rules {
         Rules::Biscuits(_) => (
@@ -81,23 +192,19 @@ fn title(ui: &mut Ui, session: &mut Session) {
         ),
         Rules::Slimes(_) => (
             "Everything fights by itself; you only spend the gold. Swordsmen stop swarms, towers crack thick hides, and workers pay for both.",
-            &["1 2 3 4", "H", "F"],
+            &["1 2 3 4", "H", "N", "F"],
         ),
         Rules::Sandbox => (level.header.about.as_str(), &["W A S D", "Click", "T", "O", "C"]),
     };
     ui.label(text(story, 15.0, MUTED));
-    if let Rules::Biscuits(_) = level.rules {
+    let cast = if matches!(level.rules, Rules::Biscuits(_)) { cast(level) } else { Vec::new() };
+    if !cast.is_empty() {
         ui.add_space(2.0);
-        ui.columns(3, |columns| {
-            let drivers = [
-                ("safe", Art::Hatchback, "stops for you"),
-                ("reckless", Art::Racer, "never brakes"),
-                ("murderous", Art::Bruiser, "aims at you"),
-            ];
-            for (ui, (name, art, habit)) in columns.iter_mut().zip(drivers) {
+        ui.columns(cast.len(), |columns| {
+            for (ui, (name, profile, habit)) in columns.iter_mut().zip(cast) {
                 ui.vertical_centered(|ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
-                    ui.add(picture(ui, art, level.profile(name).map_or([255; 3], |profile| profile.colour.0), 80.0));
+                    ui.add(picture(ui, art_of(profile.look), profile.colour.0, 80.0));
                     ui.label(text(format!("{name}: {habit}"), 13.0, CREAM));
                 });
             }
@@ -106,134 +213,69 @@ fn title(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         ui.add_space(((ui.available_width() - 300.0) / 2.0).max(0.0));
-        key_table(ui, "title keys", shortcuts_of(session).filter(|shortcut| keys.contains(&shortcut.keys)));
+        key_table(ui, "title keys", session, |shortcut| keys.contains(&shortcut.keys));
     });
-    ui.add_space(6.0);
-    if button(ui, "Start  (Enter)", true) {
-        session.restart();
-    }
-    if button(ui, "Levels  (L)", false) {
-        session.show(Screen::Levels);
-    }
-    let best = session.best_score().map_or(String::new(), |best| format!("best {best}  ·  "));
-    ui.label(text(format!("{best}seed {}  ·  F1 shows all keys", session.seed), 12.0, MUTED));
+    medals(ui, level, session.best_score().unwrap_or(0));
 }
 
-fn menu(ui: &mut Ui, session: &mut Session) {
+fn small_print(ui: &mut Ui, session: &Session) {
+    let best = session.best_score().map_or(String::new(), |best| format!("best {best}  ·  "));
+    let help = if session.menu.is_on_pad { "Back shows all buttons" } else { "F1 shows all keys" };
+    ui.label(text(format!("{best}seed {}  ·  {help}", session.seed), 12.0, MUTED));
+}
+
+fn menu(ui: &mut Ui, session: &Session) {
     bold(ui, "Paused", 30.0, GOLD);
     ui.label(text(format!("{}, seed {}", session.level().name(), session.seed), 13.0, MUTED));
-    type Choose = fn(&mut Session);
-    let choices: [(&str, Choose); 5] = [
-        ("Resume  (Esc)", Session::resume),
-        ("Restart  (R)", Session::restart),
-        ("Levels  (L)", |session| session.show(Screen::Levels)),
-        ("Keys  (F1)", |session| session.show(Screen::Help)),
-        ("Quit", |session| session.leave(Leaving::Quit)),
-    ];
-    // A page is left by its own means.
-    for (index, (label, choose)) in
-        choices.into_iter().enumerate().take(if cfg!(target_family = "wasm") { 4 } else { 5 })
-    {
-        if button(ui, label, index == 0) {
-            choose(session);
-        }
-    }
 }
 
-fn help(ui: &mut Ui, session: &mut Session) {
+fn help(ui: &mut Ui, session: &Session) {
     ui.columns(2, |columns| {
         for (ui, heading) in columns.iter_mut().zip(Heading::VARIANTS) {
             ui.horizontal(|ui| bold(ui, heading.to_string(), 22.0, GOLD));
-            key_table(ui, &heading.to_string(), shortcuts_of(session).filter(|shortcut| shortcut.heading == *heading));
+            key_table(ui, &heading.to_string(), session, |shortcut| shortcut.heading == *heading);
         }
     });
-    ui.add_space(8.0);
-    if button(ui, "Back  (Esc)", true) {
-        session.resume();
-    }
 }
 
-fn levels(ui: &mut Ui, session: &mut Session) {
-    bold(ui, "Levels", 28.0, GOLD);
-    for pair in LEVELS.chunks(2) {
-        ui.columns(2, |columns| {
-            for (ui, (name, header)) in columns.iter_mut().zip(pair) {
-                let (rect, response) =
-                    ui.allocate_exact_size(egui::vec2(ui.available_width(), 64.0), egui::Sense::click());
-                let (painter, corner) = (ui.painter(), rect.min + egui::vec2(12.0, 7.0));
-                painter.rect_filled(rect, 9, ui.style().interact(&response).bg_fill);
-                let is_open = session.level().source.path.is_none() && session.level().source.stem() == *name;
-                super::theme::paint_bold(
-                    painter,
-                    corner,
-                    egui::Align2::LEFT_TOP,
-                    header.name.as_deref().unwrap_or(name),
-                    16.0,
-                    if is_open { GOLD } else { CREAM },
-                );
-                painter.galley(
-                    corner + egui::vec2(0.0, 21.0),
-                    painter.layout(header.about.clone(), egui::FontId::proportional(12.5), MUTED, rect.width() - 24.0),
-                    MUTED,
-                );
-                if response.clicked() {
-                    session.leave(Leaving::Open((*name).to_owned()));
-                }
-            }
-        });
-    }
-    if button(ui, "Back  (Esc)", false) {
-        session.resume();
-    }
-}
-
-fn end(ui: &mut Ui, session: &mut Session, age: f32, is_record: bool) {
-    let (heading, score, detail) = match session.round().game() {
+fn end(ui: &mut Ui, session: &Session, is_record: bool) {
+    let (heading, figure, detail) = match session.round().game() {
         Game::Biscuits(game) => (
             if game.lives == 0 { "Crumbled!" } else { "Time's up!" },
             format!("{} points", game.score),
-            format!("{} delivered  ·  {} spilled  ·  {} near misses", game.delivered, game.spilled, game.near_misses),
+            format!(
+                "{} delivered  ·  {} spilled\n{} near {}  ·  {} knocked over",
+                game.delivered,
+                game.spilled,
+                game.near_misses,
+                if game.near_misses == 1 { "miss" } else { "misses" },
+                game.knocked_over
+            ),
         ),
         Game::Slimes(game) => {
             ("The castle has fallen", format!("Wave {}", game.wave), format!("{} slimes splatted", game.kills))
         }
         Game::Sandbox => return,
     };
+    let score = session.round().game().score().unwrap_or(0);
     bold(ui, heading, 26.0, CREAM);
-    bold(ui, score, 46.0, GOLD);
+    if let Some(medal) = session.level().medals.as_ref().and_then(|medals| medals.won_by(score)) {
+        ui.add(medal_picture(ui, medal, 56.0));
+        ui.label(text(format!("{medal} medal"), 14.0, CREAM));
+    }
+    bold(ui, figure, 42.0, GOLD);
     ui.label(text(detail, 14.0, MUTED));
+    medals(ui, session.level(), score);
     match session.best_score() {
         _ if is_record => drop(bold(ui, "A new best!", 17.0, GOLD)),
         Some(best) => drop(ui.label(text(format!("Your best is {best}"), 14.0, MUTED))),
         None => {}
     }
-    ui.add_space(6.0);
-    ui.add_enabled_ui(age >= END_GUARD, |ui| {
-        if button(ui, "Next round  (Enter)", true) {
-            session.next_round();
-        }
-        if button(ui, "Same seed again  (R)", false) {
-            session.restart();
-        }
-        if !cfg!(target_family = "wasm") && button(ui, "Keep this round  (K)", false) {
-            session.keep_round();
-        }
-        if button(ui, "Levels  (L)", false) {
-            session.show(Screen::Levels);
-        }
-    });
 }
 
-fn unsaved(ui: &mut Ui, session: &mut Session, leaving: Leaving) {
+fn unsaved(ui: &mut Ui, session: &Session) {
     bold(ui, "Save your changes?", 24.0, GOLD);
     for (key, value) in session.tuning.changes().iter().take(8) {
         ui.label(text(format!("{key} = {value}"), 13.0, MUTED));
-    }
-    let saves = button(ui, "Save", true) && session.save();
-    if button(ui, "Discard them", false) || saves {
-        session.leave_anyway(leaving);
-    }
-    if button(ui, "Cancel  (Esc)", false) {
-        session.resume();
     }
 }

@@ -3,9 +3,10 @@
 use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use glam::{IVec2, Vec2};
 
-use super::theme::{EDGE, GOLD, INK, colour, plate, texture};
+use super::theme::{EDGE, GOLD, INK, colour, texture};
 use crate::{
     app::{draw::tile_paint, session::Session},
+    drivers::State,
     games::Game,
     map::{Tile, TileMap},
     sim::Role,
@@ -14,6 +15,11 @@ use crate::{
 /// The largest size of the minimap, in points, and of its texture, in pixels.
 const LARGEST: egui::Vec2 = vec2(200.0, 140.0);
 const MOST_PIXELS: i32 = 512;
+/// The most of the stage's width that it takes.
+const WIDEST_SHARE: f32 = 0.17;
+/// How opaque it is while it is within so many points of something that matters.
+const FADED: f32 = 0.25;
+const CLEARANCE: f32 = 40.0;
 /// With more cars than this, only the player is marked.
 const MOST_DOTS: usize = 500;
 
@@ -22,7 +28,7 @@ fn image(tiles: &TileMap) -> (egui::ColorImage, egui::TextureOptions) {
     let size = (tiles.size() / stride).max(IVec2::ONE);
     let shade = |tile| match tiles.get(tile * stride) {
         Tile::Building => INK,
-        Tile::Road | Tile::Crosswalk => Color32::from_rgb(0x6b, 0x73, 0x8c),
+        road if road.is_road() => Color32::from_rgb(0x6b, 0x73, 0x8c),
         open => colour(tile_paint(open)).lerp_to_gamma(INK, 0.62),
     };
     let filter = egui::TextureOptions { magnification: egui::TextureFilter::Nearest, ..egui::TextureOptions::LINEAR };
@@ -35,6 +41,17 @@ fn image(tiles: &TileMap) -> (egui::ColorImage, egui::TextureOptions) {
     )
 }
 
+/// The places of the player, of its next stop, and of the hunters in view.
+fn what_matters(session: &Session) -> impl Iterator<Item = Vec2> {
+    let (sim, view, mut places) = (session.round().sim(), session.views()[0], Vec::new());
+    sim.bodies_near(view.centre, view.extent(), |id| {
+        let body = &sim.bodies()[id as usize];
+        places.extend((body.role == Role::Player || body.state == State::Hunting).then(|| body.position()));
+    });
+    let stop = if let Game::Biscuits(game) = session.round().game() { Some(game.next_stop(sim).0) } else { None };
+    places.into_iter().chain(stop)
+}
+
 pub(super) fn show(ui: &Ui, session: &Session) {
     let (sim, view) = (session.round().sim(), session.views()[0]);
     let tiles = &sim.town().ground.tiles;
@@ -42,9 +59,16 @@ pub(super) fn show(ui: &Ui, session: &Session) {
     if tiles.is_open_ground() || map.half.cmplt(view.extent() * 1.05).all() || session.stage.width() < 560.0 {
         return;
     }
-    plate(ui, "minimap", session.stage, Align2::RIGHT_BOTTOM, EDGE, |ui| {
-        let scale = (LARGEST.x / map.half.x).min(LARGEST.y / map.half.y) / 2.0;
-        let (rect, _) = ui.allocate_exact_size(vec2(map.half.x, map.half.y) * 2.0 * scale, Sense::hover());
+    let scale = (LARGEST.x.min(WIDEST_SHARE * session.stage.width()) / map.half.x).min(LARGEST.y / map.half.y) / 2.0;
+    let size = vec2(map.half.x, map.half.y) * 2.0 * scale;
+    let plate = Align2::RIGHT_BOTTOM.align_size_within_rect(size + EDGE, session.stage.shrink2(EDGE));
+    let is_in_the_way = what_matters(session).any(|place| plate.expand(CLEARANCE).contains(view.to_screen(place)));
+    let fade = ui.ctx().animate_bool("minimap is in the way".into(), is_in_the_way);
+    egui::Area::new("minimap".into()).fixed_pos(plate.min).fade_in(false).interactable(false).show(ui.ctx(), |ui| {
+        ui.set_opacity(1.0 - fade * (1.0 - FADED));
+        ui.allocate_exact_size(plate.size(), Sense::hover());
+        ui.painter().rect_filled(plate, 8, INK);
+        let rect = Rect::from_center_size(plate.center(), size);
         let id = egui::Id::new((
             std::sync::Arc::as_ptr(sim.town()) as usize,
             &session.level().source.name,

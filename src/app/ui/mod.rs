@@ -5,6 +5,8 @@ mod biscuit_hud;
 mod cards;
 mod inspector;
 mod minimap;
+mod notices;
+mod picker;
 mod pointer;
 mod slime_hud;
 mod status;
@@ -60,6 +62,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         status::show(ui, session);
     }
     cards::show(ui, session);
+    notices::show(ui, session);
     status::faults(ui, session);
     session.tools.is_typing = ui.ctx().text_edit_focused();
     // Space and the arrows drive the van, so no button may keep the keyboard.

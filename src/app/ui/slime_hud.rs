@@ -133,8 +133,17 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
         "The round is the same at any speed.",
         session.clock.speed > 1.0,
     );
+    let reward = game.gold_for_calling_wave();
+    let next_wave = Offer {
+        art: (Art::Slime, [0x7e, 0xd9, 0x57]),
+        name: "Next wave".into(),
+        tag: reward.map_or(("fight on".into(), MUTED), |gold| (format!("+{gold} gold"), GOLD)),
+        key: "N",
+        tip: "Once the field is clear, brings the next wave now, with the gold that waiting would have earned.".into(),
+        is_on: false,
+    };
     let offers: Vec<_> = Item::VARIANTS.iter().map(|&item| (item, offer(game, item))).collect();
-    let width = ((stage.width() - 70.0) / 6.0).clamp(40.0, 92.0);
+    let width = ((stage.width() - 80.0) / 7.0).clamp(36.0, 92.0);
     plate(ui, "shop", stage, Align2::CENTER_BOTTOM, EDGE, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 5.0;
@@ -145,6 +154,9 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
             }
             if shop_button(ui, home, width).clicked() {
                 session.toggle_home();
+            }
+            if shop_button(ui, next_wave, width).clicked() {
+                session.act(Action::NextWave);
             }
             if shop_button(ui, speed, width).clicked() {
                 session.clock.toggle_fast();

@@ -1,11 +1,8 @@
-//! What every level shows over the world: notices, the clock, laps, the two runs' figures, and faults.
+//! What every level shows over the world: points won, the clock, laps, the two runs' figures, and faults.
 
 use bevy_egui::egui::{self, Align2, Stroke, Ui, vec2};
 
-use super::{
-    biscuit_hud::hunted,
-    theme::{CREAM, EDGE, GOLD, INK, MUTED, RED, bold, colour, figure, paint_bold, plate, text},
-};
+use super::theme::{CREAM, EDGE, GOLD, INK, MUTED, RED, bold, colour, figure, paint_bold, plate, text};
 use crate::{
     app::{
         draw::RUN_PAINTS,
@@ -13,6 +10,9 @@ use crate::{
     },
     lab::Metric,
 };
+
+/// Points from the top of the stage that a game's own plate may take.
+const BELOW_HUD: f32 = 104.0;
 
 /// The figures in the line that compares two runs.
 const COMPARED: [Metric; 8] = [
@@ -44,13 +44,6 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
                 );
             }
         }
-    }
-    hunted(ui, session);
-    let notice = session.round().news().notice.as_ref().filter(|_| session.screen == Screen::Playing);
-    if let Some((notice, _)) = session.toast.as_ref().or(notice) {
-        // A card takes up the middle.
-        let height = if session.screen == Screen::Playing { 122.0 } else { 60.0 };
-        plate(ui, "notice", stage, Align2::CENTER_BOTTOM, vec2(0.0, height), |ui| bold(ui, notice, 18.0, CREAM));
     }
     if stage.width() > 480.0 {
         plate(ui, "status", stage, Align2::RIGHT_TOP, EDGE, |ui| clock_and_mode(ui, session));
@@ -156,7 +149,7 @@ fn two_runs(ui: &Ui, session: &Session) {
     let shown =
         COMPARED.into_iter().filter_map(|metric| Some((metric, [value(first, metric)?, value(second, metric)?])));
     let shown: Vec<_> = shown.take(((stage.width() - 150.0) / 125.0).max(1.0) as usize).collect();
-    plate(ui, "two runs", stage, Align2::CENTER_TOP, vec2(0.0, 84.0), |ui| {
+    plate(ui, "two runs", stage, Align2::CENTER_TOP, vec2(0.0, BELOW_HUD), |ui| {
         egui::Grid::new("differences").spacing([14.0, 1.0]).show(ui, |ui| {
             ui.label(text(format!("{group}, since {since:.0} s"), 12.0, MUTED));
             shown.iter().for_each(|(metric, _)| drop(ui.label(text(metric.label().replace('_', " "), 12.0, MUTED))));
