@@ -1,6 +1,8 @@
 //! The Bevy window. It draws a round and feeds it input, and holds no rules.
 
 mod camera;
+#[cfg(not(target_family = "wasm"))]
+mod capture;
 mod draw;
 mod input;
 mod render;
@@ -80,6 +82,8 @@ fn build(session: Session, window: Window) -> App {
         .add_plugins((play, input::devices, sound::plugin, render::plugin, ui::plugin))
         .add_systems(First, begin_frame)
         .add_systems(Last, (close, end_frame));
+    #[cfg(not(target_family = "wasm"))]
+    app.add_plugins(capture::plugin);
     // The systems are few and short, so handing them to other threads costs more than running them.
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());

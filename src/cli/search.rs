@@ -15,7 +15,7 @@ use crate::{
     lab::{
         Figure, Metric, report,
         sweep::{self, Axis, combinations},
-        tune::{Range, Search, Wish},
+        tune::{Range, Search, USUAL_SEEDS, Wish},
     },
     level::{Source, check_writable, edited, save_changes},
 };
@@ -95,7 +95,7 @@ pub(super) struct Tune {
     #[arg(long = "want", value_name = "GROUP.METRIC=VALUE", required = true)]
     wishes: Vec<Wish>,
     /// Seeds for each try. The result is confirmed on twice as many fresh ones
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = seed_count())]
+    #[arg(long, value_name = "N", default_value_t = USUAL_SEEDS, value_parser = seed_count())]
     seeds: u64,
     /// Put the values, and those of --set, in the level file, if every wish is met
     #[arg(long)]

@@ -107,6 +107,14 @@ settings! {
         /// Instead of `look`: a PNG, JPEG or SVG file, relative to the level, with the car's nose to the right or, if it is upright, at the top.
         picture: Option<String> = None;
     }
+    topics {
+        "Speed and feel" => max_speed, max_force, response_time, mass, engine_share, sway;
+        "Corners" => slows_for_corners, arrival_speed, arrival_radius, turning_radius, acceptance_radius;
+        "Traffic" => gives_way, obeys_lights, overtakes, keeps_lane, following_gap, standing_gap, patience;
+        "Seeing" => brakes_for_player, sight_range, sight_angle, look_ahead;
+        "Hunting and behaviours" => hunts_player, hunt_lead, hunt_time, hunt_rest, behaviours;
+        "The car" => length, width, bounce, colour, look;
+    }
 }
 
 impl Profile {

@@ -21,10 +21,15 @@ pub struct Key {
     pub required: bool,
 }
 
+/// The heading of keys that a running round cannot take on.
+pub const RESTARTING: &str = "These restart the level";
+
 /// A struct whose fields are the keys of one table in a level file.
 pub trait Settings: Default {
     /// Its keys, in the order of their declaration.
     const KEYS: &'static [Key];
+    /// The names of its keys under headings, the most used first. Not every key need have one.
+    const TOPICS: &'static [(&'static str, &'static [&'static str])] = &[];
     /// Sets one of [`KEYS`](Self::KEYS).
     fn set(&mut self, key: &Key, node: &Node) -> Result<(), String>;
     /// The values of [`KEYS`](Self::KEYS), in the same order.
@@ -33,13 +38,15 @@ pub trait Settings: Default {
 
 /// Declares a [`Settings`] struct. Each field reads
 /// `/// help` then `name: Type = default, "unit", low..=high;`. Unit and range are optional, and
-/// a field without a default is required.
+/// a field without a default is required. After the struct may come
+/// `topics { "heading" => name, name; }`, which groups the keys in the tuning panel.
 macro_rules! settings {
     (
         $(#[$about:meta])*
         pub struct $table:ident {
             $( #[doc = $help:literal] $name:ident: $type:ty $(= $default:expr)? $(, $unit:literal, $range:expr)?; )*
         }
+        $( topics { $( $heading:expr => $($member:ident),+; )+ } )?
     ) => {
         $(#[$about])*
         #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +69,12 @@ macro_rules! settings {
                 range: $crate::keys::settings!(@first $($range,)? 0.0..=0.0,),
                 required: stringify!($($default)?).is_empty(),
             }, )*];
+
+            $( const TOPICS: &'static [(&'static str, &'static [&'static str])] = {
+                // A name that is no key does not compile.
+                $($( let _ = std::mem::offset_of!($table, $member); )+)+
+                &[$( ($heading, &[$( $crate::keys::unraw(stringify!($member)) ),+]), )+]
+            }; )?
 
             fn set(&mut self, key: &$crate::keys::Key, node: &$crate::keys::Node) -> Result<(), String> {
                 $( if key.name == $crate::keys::unraw(stringify!($name)) {

@@ -9,7 +9,7 @@ mod field;
 mod slips;
 mod tree;
 
-pub use declare::{Key, Settings, read, read_over};
+pub use declare::{Key, RESTARTING, Settings, read, read_over};
 pub(crate) use declare::{range_of, settings, unraw};
 pub use diagnostics::{Diagnostic, Report, Severity, Span, did_you_mean};
 pub(crate) use field::choice_field;

@@ -12,6 +12,8 @@ const FALSE_DISCOVERIES: f64 = 0.05;
 /// The share of the larger value by which two must differ: over several seeds, and on one, where nothing can be tested.
 const LEAST_SHARE: f64 = 0.02;
 const LEAST_SHARE_ON_ONE_SEED: f64 = 0.2;
+/// On one seed they must also differ by this many times what can be noticed, as a contact or two is luck.
+const LEAST_NOTICED_ON_ONE_SEED: f64 = 5.0;
 
 /// A figure that is not the same on some side as on the first.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +57,9 @@ fn greatest_chance(mut chances: Vec<f64>) -> f64 {
 /// Sets each seed of each side against the same seed of the first. The largest difference comes first.
 pub(super) fn find(sides: &[Side]) -> Vec<Difference> {
     let (first, mut chances, mut candidates) = (&sides[0].outcomes, Vec::new(), Vec::new());
-    let (is_tested, least_share) = if first.len() > 1 { (true, LEAST_SHARE) } else { (false, LEAST_SHARE_ON_ONE_SEED) };
+    let is_tested = first.len() > 1;
+    let [least_share, times_noticed] =
+        if is_tested { [LEAST_SHARE, 1.0] } else { [LEAST_SHARE_ON_ONE_SEED, LEAST_NOTICED_ON_ONE_SEED] };
     for figure in figures(sides) {
         let least = figure.metric.least_noticed();
         // Ratios, because one crash can make a figure ten times as large.
@@ -69,7 +73,7 @@ pub(super) fn find(sides: &[Side]) -> Vec<Difference> {
             let [old, new] = [0, 1].map(|end| pairs.iter().map(|pair| pair[end]).sum::<f64>() / pairs.len() as f64);
             let chance = if is_tested { chance(&pairs.into_iter().map(size).collect::<Vec<_>>()) } else { 0.0 };
             chances.push(chance);
-            if (new - old).abs() >= least.max(least_share * old.max(new)) {
+            if (new - old).abs() >= (times_noticed * least).max(least_share * old.max(new)) {
                 candidates.push((chance, Difference { figure: figure.clone(), side, size: size([old, new]) }));
             }
         }

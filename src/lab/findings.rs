@@ -143,9 +143,7 @@ impl Comparison {
             (1, true) => {
                 "No figure differs by much on this one seed. More --seeds can show smaller differences.".into()
             }
-            (1, false) => {
-                "What differs on this one seed, largest first. It takes more --seeds to rule out chance.".into()
-            }
+            (1, false) => "What differs on this one seed, largest first. More --seeds rule out chance.".into(),
             (seeds, true) => format!("No difference holds over {seeds} seeds. More --seeds can show smaller ones."),
             (seeds, false) => format!("What differs over {seeds} seeds, largest first."),
         }

@@ -23,7 +23,6 @@ const THINNED_BY: usize = 3;
 const MOST_POSES: usize = 1_200_000;
 const MOST_FRAMES: usize = 100_000;
 const MOST_CONTACTS: usize = 5000;
-const MOST_MOMENTS: usize = 5000;
 const MOST_SIGNALS: usize = 400;
 
 /// A body in one frame: x and y in centimetres, heading in degrees, speed in cm/s, force in tens of newtons, and state.
@@ -136,8 +135,12 @@ impl Footage {
             return;
         }
         self.contacts.extend(contacts.take(MOST_CONTACTS - self.contacts.len()));
-        let moments = self.standing.get_or_insert_with(|| Standing::of(round)).advance(round);
-        self.moments.extend(moments.map(|moment| (time, moment)).take(MOST_MOMENTS - self.moments.len()));
+        for moment in self.standing.get_or_insert_with(|| Standing::of(round)).advance(round) {
+            let mut recent = self.moments.iter().rev().take_while(|old| time - old.0 <= Moment::LENGTH);
+            if recent.all(|old| old.1 != moment) {
+                self.moments.push((time, moment));
+            }
+        }
         round.game().score().into_iter().for_each(|score| note_change(&mut self.scores, time, score));
         if round.steps().is_multiple_of(self.steps_per_frame) {
             self.shoot(sim, frame);

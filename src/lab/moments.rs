@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::{games::Game, level::Level, round::Round, sim::Event};
+use crate::{
+    games::Game,
+    level::Level,
+    round::Round,
+    sim::{Contact, Event},
+};
 
 /// The closing speed in m/s from which a contact is a crash.
 const CRASH_SPEED: f32 = 4.0;
@@ -24,7 +29,30 @@ pub enum Moment {
     Tuning,
 }
 
+/// The contacts of the last step that were crashes.
+fn crashes(round: &Round) -> impl Iterator<Item = &Contact> {
+    round.sim().events().iter().filter_map(|event| match event {
+        Event::Contact(contact) if contact.speed >= CRASH_SPEED => Some(contact),
+        _ => None,
+    })
+}
+
 impl Moment {
+    /// Seconds within which another of the same kind counts as the same one.
+    pub const LENGTH: f32 = 1.0;
+
+    /// The id of the body that it has just happened to in `round`.
+    pub fn subject(self, round: &Round) -> Option<u32> {
+        let player = round.sim().player().map(|player| player.0);
+        match self {
+            Moment::Crash => player
+                .filter(|&id| crashes(round).any(|crash| crash.partner_of(id).is_some()))
+                .or_else(|| crashes(round).max_by(|a, b| a.speed.total_cmp(&b.speed)).map(|crash| crash.body)),
+            Moment::Hit | Moment::Delivery => player,
+            Moment::Wave | Moment::Tuning => None,
+        }
+    }
+
     /// Its colour, wherever it is marked.
     pub fn colour(self) -> [u8; 3] {
         match self {
@@ -60,9 +88,8 @@ impl Standing {
     /// The moments of the step that `round` has just taken, which it then takes in.
     pub fn advance(&mut self, round: &Round) -> impl Iterator<Item = Moment> + use<> {
         let before = std::mem::replace(self, Self::of(round));
-        let is_crash = |event: &Event| matches!(event, Event::Contact(contact) if contact.speed >= CRASH_SPEED);
         let moments = [
-            (round.sim().events().iter().any(is_crash), Moment::Crash),
+            (crashes(round).next().is_some(), Moment::Crash),
             (self.hits > before.hits, Moment::Hit),
             (self.deliveries > before.deliveries, Moment::Delivery),
             (self.waves > before.waves, Moment::Wave),

@@ -1,6 +1,10 @@
 //! Searching for the values that meet some wishes.
 
-use std::{fmt, str::FromStr};
+use std::{
+    fmt,
+    str::FromStr,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use argmin::{
     core::{CostFunction, Executor, State},
@@ -11,6 +15,8 @@ use rand::{RngExt, seq::SliceRandom};
 use super::{Estimate, Experiment, Figure, Summary, stats::sets_key};
 use crate::{drivers::random_stream, keys::Report};
 
+/// Seeds for each try, unless told otherwise.
+pub const USUAL_SEEDS: u64 = 6;
 /// The share by which a figure may miss an `=` wish on fresh seeds, unless its interval is wider.
 const TOLERANCE: f64 = 0.03;
 /// The share within which the search stops looking for better.
@@ -142,6 +148,7 @@ struct Problem<'a> {
     search: &'a Search<'a>,
     /// Which keys take only whole numbers.
     whole: Vec<bool>,
+    stop: &'a AtomicBool,
 }
 
 impl Problem<'_> {
@@ -156,11 +163,14 @@ impl Problem<'_> {
     }
 
     fn measure(&self, point: &[f64], first_seed: u64, seeds: u64) -> Result<Summary, Report> {
+        let carry_on =
+            || if self.stop.load(Ordering::Relaxed) { Err("the search was stopped".to_owned()) } else { Ok(()) };
+        carry_on().map_err(Report::of)?;
         self.search
             .base
             .with_seed(first_seed)
             .with_sets(self.sets(point))?
-            .summary(seeds, || Ok(()), self.search.tick)
+            .summary(seeds, carry_on, self.search.tick)
             .map_err(Report::of)
     }
 
@@ -215,6 +225,11 @@ impl Search<'_> {
 
     /// Tries points spread over the ranges, refines the best with argmin's Nelder-Mead, and confirms it.
     pub fn run(&self) -> Result<Finding, Report> {
+        self.run_until(&AtomicBool::new(false))
+    }
+
+    /// The same, but once `stop` is set it ends with an error.
+    pub fn run_until(&self, stop: &AtomicBool) -> Result<Finding, Report> {
         let mut whole = Vec::new();
         for Range { key, low, high } in self.ranges {
             if sets_key(key, "seed") {
@@ -224,7 +239,7 @@ impl Search<'_> {
             accepts(*low).and(accepts(*high))?;
             whole.push(accepts(low + ((high - low) / 2.0).min(0.5)).is_err());
         }
-        let (problem, keys) = (Problem { search: self, whole }, self.ranges.len());
+        let (problem, keys) = (Problem { search: self, whole, stop }, self.ranges.len());
         let sample = problem.measure(&vec![0.5; keys], self.base.seed, 1)?;
         self.wishes.iter().try_for_each(|wish| wish.figure.check(&sample)).map_err(Report::of)?;
         (0..keys).try_for_each(|key| problem.check_effect(key))?;

@@ -94,6 +94,15 @@ impl<O: Onlooker> Timeline<O> {
         self.snapshots[0].0.steps()..=self.recording.steps
     }
 
+    /// The latest snapshot at or before `step`, or else the first. Its recording plays a copy on from there.
+    pub fn snapshot_before(&self, step: u64) -> &Round {
+        &self.snapshots[self.index_before(step)].0
+    }
+
+    fn index_before(&self, step: u64) -> usize {
+        self.snapshots.partition_point(|snapshot| snapshot.0.steps() <= step).saturating_sub(1)
+    }
+
     /// Takes a step. If the round had been wound back, what came after is forgotten.
     pub fn step(&mut self, input: &Input) {
         self.snapshots.retain(|snapshot| snapshot.0.steps() <= self.round.steps());
@@ -141,7 +150,7 @@ impl<O: Onlooker> Timeline<O> {
     /// `has_time` says so. Says whether it is there; if not, call it again.
     pub fn seek(&mut self, step: u64, mut has_time: impl FnMut() -> bool) -> bool {
         let step = step.clamp(*self.range().start(), *self.range().end());
-        let snapshot = &self.snapshots[self.snapshots.partition_point(|snapshot| snapshot.0.steps() <= step) - 1];
+        let snapshot = &self.snapshots[self.index_before(step)];
         if !(snapshot.0.steps()..=step).contains(&self.round.steps()) {
             (self.round, self.onlooker) = snapshot.clone();
         }

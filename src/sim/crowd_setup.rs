@@ -48,6 +48,10 @@ settings! {
         /// How they move, if not as the level does.
         mode: Option<Mode> = None;
     }
+    topics {
+        "Walking" => speed, behaviours;
+        crate::keys::RESTARTING => count, radius, stop_distance, slow_distance, give_way, mass, look, colour;
+    }
 }
 
 settings! {
@@ -69,6 +73,10 @@ settings! {
         colour: Option<Colour> = None;
         /// How they move, if not as the level does.
         mode: Option<Mode> = None;
+    }
+    topics {
+        "Walking" => speed, behaviours;
+        crate::keys::RESTARTING => count, jaywalk, radius;
     }
 }
 

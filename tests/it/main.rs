@@ -31,6 +31,8 @@ mod outputs;
 #[cfg(feature = "plugin")]
 mod plugin;
 #[cfg(feature = "cli")]
+mod reports;
+#[cfg(feature = "cli")]
 mod tiled;
 #[cfg(feature = "cli")]
 mod verdicts;

@@ -73,6 +73,7 @@ pub fn read_keys(
 fn press(session: &mut Session, key: &str) -> bool {
     let has_card = !session.choices().is_empty();
     match (&session.screen, key) {
+        _ if session.capture.clip.is_some() => {}
         (Screen::Ended { age: ..END_GUARD, .. }, _) => {}
         (Screen::Title, "Space") | (Screen::Menu, "R") => session.restart(),
         (Screen::Playing, "Esc") if session.tools.selected.is_some() => session.select(None),

@@ -78,6 +78,7 @@ impl Pad {
         for button in self.presses.drain(..).chain(flick) {
             session.menu.is_on_pad = true;
             match (&session.screen, button) {
+                _ if session.capture.clip.is_some() => false,
                 (Screen::Playing, _) => shortcuts::press_button(session, button),
                 (Screen::Title | Screen::Ended { .. }, Button::Start) | (_, Button::A) => press(session, "Enter"),
                 (_, Button::B | Button::Start) => press(session, "Esc"),

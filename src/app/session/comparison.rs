@@ -84,7 +84,7 @@ impl Session {
     pub fn pane_name(&self, index: usize) -> String {
         match self.comparison {
             Some(Comparison { mode: None, .. }) => ["tuned", "saved"][index].into(),
-            _ => self.panes[index].round().sim().mode().map_or("mixed".into(), |mode| mode.to_string()),
+            _ => self.panes[index].mode_name(),
         }
     }
 }

@@ -26,7 +26,7 @@ impl Session {
     }
 
     /// A file name in the working folder that is not taken.
-    pub(super) fn free_name(&self, stem: &str, extension: &str) -> PathBuf {
+    pub fn free_name(&self, stem: &str, extension: &str) -> PathBuf {
         let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
         let names = [format!("{stem}.{extension}")].into_iter().chain(numbered);
         names.map(|name| self.folder.join(name)).find(|path| !path.exists()).unwrap_or_default()

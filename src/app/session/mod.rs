@@ -1,9 +1,14 @@
 //! What the window is showing and doing, as plain data.
 
+mod clip;
 mod clock;
 mod comparison;
 mod cost;
+#[cfg(feature = "cli")]
+mod finder;
+mod history;
 mod keeping;
+mod marks;
 mod menu;
 mod pane;
 mod preferences;
@@ -18,8 +23,12 @@ mod watch;
 pub use clock::{Clock, SPEEDS};
 pub use comparison::{Comparison, Layout};
 pub use cost::{FrameCost, Stopwatch};
+#[cfg(feature = "cli")]
+pub use finder::{Found, Quest};
+pub use history::{PLOTTED_TIME, Reading};
+pub use marks::Mark;
 pub use menu::{Choice, Menu};
-pub use pane::{Pane, Reading};
+pub use pane::Pane;
 pub use preferences::{FULL_VOLUME, Preferences, VOLUME_STEP};
 pub use scores::Scores;
 pub use shelf::Entry;
@@ -122,6 +131,9 @@ pub struct Session {
     /// The part of the window that panels leave free, in points.
     pub stage: egui::Rect,
     pub tools: Tools,
+    pub capture: clip::Capture,
+    #[cfg(feature = "cli")]
+    pub finder: finder::Finder,
     /// The movement keys, once somebody has touched them.
     pub keys: Option<Keys>,
     pub toast: Option<(String, f32)>,
@@ -163,6 +175,9 @@ impl Session {
             camera: Camera::default(),
             stage: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)),
             tools: Tools::default(),
+            capture: clip::Capture::default(),
+            #[cfg(feature = "cli")]
+            finder: finder::Finder::default(),
             keys: None,
             folder: PathBuf::new(),
             replay: replay.map(replay::Replay::new),

@@ -4,6 +4,10 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 
+use super::{
+    history::History,
+    marks::{Marks, Scout},
+};
 use crate::{
     app::draw::Effects,
     drivers::Look,
@@ -12,18 +16,7 @@ use crate::{
     sim::{Event, Role, Sim},
 };
 
-/// Seconds that the inspector's plots go back.
-const HISTORY_TIME: f64 = 10.0;
 const LAPS_SHOWN: usize = 5;
-
-/// The inspected body at one moment.
-#[derive(Clone, Copy)]
-pub struct Reading {
-    pub time: f64,
-    /// In m/s and newtons.
-    pub speed: f32,
-    pub force: f32,
-}
 
 /// The laps of the first car that has a looped route, unless it has stops or is a bus.
 #[derive(Clone)]
@@ -42,6 +35,7 @@ pub struct Board {
     pub laps: Option<Laps>,
     /// While comparing: the figures, and the second from which they count.
     pub figures: Option<(Meter, f64)>,
+    pub marks: Marks,
 }
 
 impl Board {
@@ -66,7 +60,7 @@ impl Board {
             done: VecDeque::new(),
             meter: Meter::new(sim),
         });
-        Self { laps, figures: None }
+        Self { laps, figures: None, marks: Marks::new(round) }
     }
 }
 
@@ -74,13 +68,15 @@ impl Onlooker for Board {
     fn observe(&mut self, round: &Round) {
         self.figures.iter_mut().for_each(|(meter, _)| meter.observe(round.sim()));
         self.laps.iter_mut().for_each(|laps| laps.observe(round.sim()));
+        self.marks.observe(round);
     }
 }
 
 pub struct Pane {
     pub timeline: Timeline<Board>,
     pub effects: Effects,
-    pub history: VecDeque<Reading>,
+    pub history: History,
+    scout: Option<Scout>,
 }
 
 impl Pane {
@@ -90,7 +86,9 @@ impl Pane {
             Some(recording) => Timeline::replaying(round, recording, Board::new),
             None => Timeline::watched(round, Board::new),
         };
-        Self { timeline, effects: Effects::default(), history: VecDeque::new() }
+        let has_future = *timeline.range().end() > timeline.round().steps();
+        let scout = has_future.then(|| Scout::new(timeline.round(), &timeline.onlooker().marks));
+        Self { timeline, effects: Effects::default(), history: History::default(), scout }
     }
 
     pub fn round(&self) -> &Round {
@@ -99,6 +97,15 @@ impl Pane {
 
     pub fn board(&self) -> &Board {
         self.timeline.onlooker()
+    }
+
+    pub fn mode_name(&self) -> String {
+        self.round().sim().mode().map_or("mixed".into(), |mode| mode.to_string())
+    }
+
+    /// Looks for marks in the part of its recording that is still to come, for as long as `has_time` says so.
+    pub(super) fn look_ahead(&mut self, has_time: impl Fn() -> bool) {
+        self.scout.take_if(|scout| scout.go_on(self.timeline.recording(), has_time));
     }
 
     /// Starts the figures afresh, or stops keeping them.
@@ -116,25 +123,22 @@ impl Pane {
         keeps_trails: bool,
     ) {
         match input {
-            Some(input) => self.timeline.step(input),
+            Some(input) => {
+                self.scout = None;
+                self.board().marks.forget_after(self.round().steps());
+                self.timeline.step(input);
+            }
             None => self.timeline.play(),
         }
-        let (round, sim) = (self.timeline.round(), self.timeline.round().sim());
+        let round = self.timeline.round();
         self.effects.observe(round, centre, extent, keeps_trails);
-        self.history.extend(selected.and_then(|id| reading(sim, id)));
-        while self.history.pop_front_if(|old| old.time < sim.time() - HISTORY_TIME).is_some() {}
+        selected.into_iter().for_each(|id| self.history.observe(round, id));
     }
 
     /// Drops what belonged to the time that has just been left.
     pub(super) fn forget(&mut self) {
         self.effects = Effects::default();
-        self.history.clear();
     }
-}
-
-fn reading(sim: &Sim, id: u32) -> Option<Reading> {
-    let view = sim.inspect(id)?;
-    Some(Reading { time: sim.time(), speed: view.velocity.length(), force: view.force.length() })
 }
 
 impl Laps {

@@ -1,5 +1,6 @@
 //! Moving a session on by one frame.
 
+use glam::Vec2;
 use web_time::{Duration, Instant};
 
 use super::{Screen, Session};
@@ -10,10 +11,22 @@ use crate::{
 
 /// The longest that stepping may hold up a frame. Past that, the simulation slows down instead.
 const FRAME_BUDGET: Duration = Duration::from_millis(28);
+/// What a frame may spend besides on the timeline's marks.
+const MARKS_BUDGET: Duration = Duration::from_millis(4);
+
+fn within(budget: Duration) -> impl Fn() -> bool + Copy {
+    let started = Instant::now();
+    move || started.elapsed() < budget
+}
 
 impl Session {
     /// Lets `seconds` of real time pass.
     pub fn advance(&mut self, seconds: f32) {
+        if self.play_clip(within(FRAME_BUDGET)) {
+            return;
+        }
+        #[cfg(feature = "cli")]
+        self.check_search();
         self.toast.take_if(|(_, left)| {
             *left -= seconds;
             *left <= 0.0
@@ -27,8 +40,26 @@ impl Session {
             None => self.run(seconds, started),
         }
         self.stopwatch.count_as_simulating(started.elapsed());
+        self.serve_panels(started);
         self.notice_the_end(seconds);
         self.aim_camera(seconds);
+    }
+
+    /// Works out what the panels show of other times than the present.
+    fn serve_panels(&mut self, started: Instant) {
+        if let Some(id) = self.tools.selected.filter(|_| self.clock.is_paused && self.clock.seeking.is_none()) {
+            let has_time = within(FRAME_BUDGET.saturating_sub(started.elapsed()));
+            self.panes.iter_mut().for_each(|pane| pane.history.fill(&pane.timeline, id, has_time));
+        }
+        if self.tools.timeline {
+            self.panes[0].look_ahead(within(MARKS_BUDGET));
+        }
+    }
+
+    /// The middle and extent of the ground on which effects are made, and whether trails are kept.
+    pub(super) fn sight(&self) -> ((Vec2, Vec2), bool) {
+        let view = self.views()[0];
+        ((view.centre, view.extent() * 1.3), self.tools.shows(Overlay::Trails))
     }
 
     fn seek(&mut self, step: u64, started: Instant) {
@@ -72,8 +103,7 @@ impl Session {
         let recorded = self.recorded_input();
         let is_on_timeline = recorded.is_some() && self.filmed_replay().is_some();
         let input = recorded.unwrap_or_else(|| self.live_input());
-        let (view, trails) = (self.views()[0], self.tools.shows(Overlay::Trails));
-        let seen = (view.centre, view.extent() * 1.3);
+        let (seen, trails) = self.sight();
         self.panes[0].step((!is_on_timeline).then_some(&input), self.tools.selected, seen, trails);
         if let (Some(comparison), Some(other)) = (self.comparison, self.panes.get_mut(1)) {
             let actions = input.actions.iter().filter_map(|action| comparison.mirror(action)).collect();

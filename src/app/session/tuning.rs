@@ -12,6 +12,8 @@ use crate::{
 };
 
 pub struct Tuning {
+    /// The level as it was opened, which sets the scales of the sliders.
+    pub opened: Arc<Level>,
     saved: Arc<Level>,
     /// `saved` with `changes`.
     level: Arc<Level>,
@@ -24,7 +26,7 @@ pub struct Tuning {
 impl Tuning {
     pub fn new(level: Level) -> Self {
         let saved = Arc::new(level);
-        Self { level: saved.clone(), saved, changes: IndexMap::new(), error: None }
+        Self { opened: saved.clone(), level: saved.clone(), saved, changes: IndexMap::new(), error: None }
     }
 
     pub fn saved(&self) -> &Arc<Level> {
@@ -54,7 +56,13 @@ impl Tuning {
         // Without its path the level uses the files that it has read, so a slider touches no disk.
         let level =
             if changes.is_empty() { saved.clone() } else { Arc::new(saved.revised(Source { path: None, ..source })?) };
-        Ok(Self { saved, level, changes, error: None })
+        Ok(Self { opened: saved.clone(), saved, level, changes, error: None })
+    }
+
+    /// Takes on a later state of the same level, and returns the level as it was.
+    fn go_on_as(&mut self, later: Self) -> Arc<Level> {
+        let opened = self.opened.clone();
+        std::mem::replace(self, Self { opened, ..later }).level
     }
 }
 
@@ -90,7 +98,7 @@ impl Session {
                 saved.revised(Source { sets: saved.source.sets.clone(), ..running.clone() }).map_or(saved, Arc::new);
         }
         if let Ok(tuning) = Tuning::with(saved, changes) {
-            self.tuning = tuning;
+            self.tuning.go_on_as(tuning);
         }
         self.was_wound = true;
     }
@@ -103,7 +111,7 @@ impl Session {
     /// Runs a changed level: on the cars where they are if it can, and else from the start.
     fn take_over(&mut self, tuning: Result<Tuning, Report>) {
         let before = match tuning {
-            Ok(tuning) => std::mem::replace(&mut self.tuning, tuning).level,
+            Ok(tuning) => self.tuning.go_on_as(tuning),
             Err(report) => return self.tuning.error = Some(report.to_string()),
         };
         if before.can_become(self.level()) {

@@ -16,7 +16,8 @@ impl User {
             let layers = memory.areas().visible_layer_ids().into_iter().filter(|layer| layer.order == order);
             layers.filter_map(|layer| memory.area_rect(layer.id)).collect()
         });
-        assert!(!areas.is_empty(), "{what}");
+        // A level without a game has only strips.
+        assert!(!areas.is_empty() || !has_card && matches!(self.session().round().game(), Game::Sandbox), "{what}");
         for (index, area) in areas.iter().enumerate() {
             assert!(window.contains_rect(*area), "{what}: {area}");
             assert!(areas[..index].iter().all(|other| !other.intersects(*area)), "{what}: {areas:?}");

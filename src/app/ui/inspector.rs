@@ -1,37 +1,31 @@
-//! The panel on the left: the picked body, and the overlays' legend.
+//! The inspector: the picked body, and the overlays' legend.
 
 use bevy_egui::egui::{self, Ui};
-use egui_plot::{AxisHints, Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 use strum::VariantArray;
 
 use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
 use crate::{
     app::{
         draw::{Overlay, RUN_PAINTS},
-        session::{FrameCost, Reading, Session},
+        session::{FrameCost, PLOTTED_TIME, Reading, Session},
     },
     drivers::Behaviour,
 };
 
-pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
-    if session.tools.selected.is_some_and(|id| session.round().sim().inspect(id).is_none()) {
-        session.select(None);
-    }
-    if session.tools.selected.is_none() && !session.tools.legend {
-        return;
-    }
-    let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
-    egui::Panel::left("inspector").resizable(false).exact_size(250.0).frame(frame).show(ui, |ui| {
-        egui::ScrollArea::vertical().show(ui, |ui| {
-            if let Some(id) = session.tools.selected {
-                body(ui, session, id);
-            }
-            if session.tools.legend {
-                legend(ui, session);
-            } else if ui.button("Overlays  (O)").clicked() {
-                session.tools.legend = true;
-            }
-        });
+/// Points across from which the two plots stand side by side.
+const ROOM_FOR_TWO: f32 = 300.0;
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    egui::ScrollArea::vertical().id_salt("inspector").auto_shrink(false).show(ui, |ui| {
+        if let Some(id) = session.tools.selected {
+            body(ui, session, id);
+        }
+        if session.tools.legend {
+            legend(ui, session);
+        } else if ui.button("Overlays  (O)").clicked() {
+            session.tools.legend = true;
+        }
     });
 }
 
@@ -58,21 +52,28 @@ fn body(ui: &mut Ui, session: &mut Session, id: u32) {
             .map_or(String::new(), |other| format!(" ({} {})", other.kind, other.id));
         ui.label(text(format!("{}{whom}", body.state), 15.0, colour(RUN_PAINTS[index])));
         // Of a fixed height, so that the plots do not jump as the reason changes.
-        ui.allocate_ui(egui::vec2(ui.available_width(), 30.0), |ui| {
-            ui.set_min_height(30.0);
+        let height = if ui.available_width() >= ROOM_FOR_TWO { 15.0 } else { 30.0 };
+        ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
+            ui.set_min_height(height);
             ui.label(text(format!("{}: {}", session.pane_name(index), body.state.reason()), 12.0, MUTED));
         });
     }
+    let speed = |ui: &mut Ui| plot(ui, session, "speed", "m/s", |reading| reading.speed);
+    let force = |ui: &mut Ui| plot(ui, session, "force", "kN", |reading| reading.force / 1000.0);
+    if ui.available_width() >= ROOM_FOR_TWO {
+        ui.columns(2, |halves| (speed(&mut halves[0]), force(&mut halves[1])));
+    } else {
+        speed(ui);
+        force(ui);
+    }
     behaviours(ui, session, id);
     super::walker::lines(ui, session.round(), id);
-    plot(ui, session, "speed", "m/s", |reading| reading.speed);
-    plot(ui, session, "force", "kN", |reading| reading.force / 1000.0);
     ui.separator();
 }
 
 /// Each behaviour of a driver with the speed that it asks for. The one that decides is marked.
 fn behaviours(ui: &mut Ui, session: &Session, id: u32) {
-    /// Rows that are kept free, so that the plots do not jump as behaviours come and go.
+    /// Rows that are kept free, so that the legend does not jump as behaviours come and go.
     const ROWS: f32 = 10.0;
     const ROW_HEIGHT: f32 = 15.0;
     let sim = session.round().sim();
@@ -111,19 +112,25 @@ fn behaviours(ui: &mut Ui, session: &Session, id: u32) {
     }
 }
 
+/// Two to five round values from zero up. A plot this low would otherwise label only zero.
+fn round_marks(GridInput { bounds: (_, top), .. }: GridInput) -> Vec<GridMark> {
+    let power = 10f64.powf((top / 2.0).log10().floor());
+    let step_size = power * [5.0, 2.0].into_iter().find(|digit| digit * power <= top / 2.0).unwrap_or(1.0);
+    (0..=5)
+        .map(|number| GridMark { value: f64::from(number) * step_size, step_size })
+        .filter(|mark| mark.value <= top)
+        .collect()
+}
+
 fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Reading) -> f32) {
-    let latest: Vec<_> = session
-        .panes
-        .iter()
-        .filter_map(|pane| pane.history.back())
-        .map(|reading| format!("{:.1}", value(reading)))
-        .collect();
+    let now = session.panes.iter().filter_map(|pane| Reading::of(pane.round(), session.tools.selected?));
+    let latest: Vec<_> = now.map(|reading| format!("{:.1}", value(&reading))).collect();
     ui.label(text(format!("{name}  {} {unit}", latest.join(" and ")), 13.0, CREAM));
     let plot = Plot::new(name)
         .height(84.0)
         .show_axes([false, true])
         .custom_y_axes(vec![AxisHints::new_y().label_spacing(8.0..=12.0).min_thickness(18.0)])
-        .default_x_bounds(-10.0, 0.0)
+        .default_x_bounds(-(PLOTTED_TIME as f64), 0.0)
         .include_y(0.0)
         .include_y(1.0);
     plot.allow_drag(false)
@@ -132,13 +139,17 @@ fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Readi
         .show_x(false)
         .show_y(false)
         .show_grid([false, true])
+        .y_grid_spacer(round_marks)
         .grid_spacing(10.0..=40.0)
         .grid_color(MUTED.gamma_multiply(0.35))
         .show(ui, |plot| {
             for (pane, paint) in session.panes.iter().zip(RUN_PAINTS) {
                 let now = pane.round().sim().time();
-                let points: Vec<_> =
-                    pane.history.iter().map(|reading| [reading.time - now, value(reading).into()]).collect();
+                let points: Vec<_> = pane
+                    .history
+                    .up_to(pane.round())
+                    .map(|reading| [reading.time - now, value(reading).into()])
+                    .collect();
                 plot.line(Line::new("", points).color(colour(paint)).width(1.8));
             }
         });

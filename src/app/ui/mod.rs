@@ -1,11 +1,12 @@
 //! Cards, the HUD and the panels, in egui.
 
-mod behaviours;
 mod biscuit_hud;
+mod boards;
 mod cards;
 mod inspector;
 mod minimap;
 mod notices;
+mod panels;
 mod picker;
 mod pointer;
 mod slime_hud;
@@ -47,8 +48,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let is_playing = session.screen != Screen::Title;
     if is_playing {
         timeline::panel(ui, session);
-        tuner::panel(ui, session);
-        inspector::panel(ui, session);
+        panels::show(ui, session);
+        status::strip(ui, session);
+        boards::show(ui, session);
     }
     session.stage = ui.available_rect_before_wrap();
     if is_playing {
@@ -56,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         match session.round().game() {
             Game::Biscuits(_) => biscuit_hud::show(ui, session),
             Game::Slimes(_) => slime_hud::show(ui, session),
-            Game::Sandbox => status::sandbox_hud(ui, session),
+            Game::Sandbox => status::crowd_names(ui, session),
         }
         minimap::show(ui, session);
         status::show(ui, session);
@@ -64,6 +66,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     cards::show(ui, session);
     notices::show(ui, session);
     status::faults(ui, session);
+    #[cfg(not(target_family = "wasm"))]
+    panels::over_a_clip(ui, session);
     session.tools.is_typing = ui.ctx().text_edit_focused();
     // Space and the arrows drive the van, so no button may keep the keyboard.
     if let Some(focused) = ui.memory(|memory| memory.focused()).filter(|_| !session.tools.is_typing) {

@@ -70,6 +70,13 @@ settings! {
         /// One more also comes out each time that so long has passed. With neither key, all stay parked.
         wild_time: Option<f32> = None, "s", 1.0..=3600.0;
     }
+    topics {
+        "The round" => clock, time_bonus, lives, pay, max_load, load_time;
+        "Danger" => hit_speed, grace, calm, wild_points, wild_time, fine, fine_time;
+        "Near misses" => near_miss_pay, near_miss_gap, near_miss_speed;
+        "Stops" => bakery, bakery_reach, door_reach;
+        crate::keys::RESTARTING => doors;
+    }
 }
 
 /// A round of the biscuit run.

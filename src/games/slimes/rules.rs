@@ -33,6 +33,11 @@ settings! {
         /// Whether bodies give way, rather than move by the two plain rules.
         give_way: bool = false;
     }
+    topics {
+        "Waves" => wave_time, first_wave, wave_length, spawn_radius, max_bodies, give_way;
+        "Castle and gold" => castle_health, gold, taxes, coin_spots;
+        crate::keys::RESTARTING => castle, castle_radius;
+    }
 }
 
 settings! {
@@ -62,6 +67,11 @@ settings! {
         price_growth: f32 = 1.25, "times", 1.0..=10.0;
         /// How much faster they shoot for each worker who is home.
         home_boost: f32 = 0.03, "share", 0.0..=10.0;
+    }
+    topics {
+        "Shooting" => damage, rate, range, shot_speed, home_boost;
+        "Upgrades" => damage_step, power_price, rate_step, rate_price, price_growth;
+        crate::keys::RESTARTING => places, radius;
     }
 }
 

@@ -3,11 +3,9 @@
 use bevy_egui::egui::{self, Ui};
 use strum::VariantNames;
 
-use super::{
-    theme::{MUTED, text},
-    tuner::finite,
-};
+use super::controls::finite;
 use crate::{
+    app::ui::theme::{MUTED, text},
     keys::range_of,
     urges::{MOST_URGES, Urge, Verb},
 };
