@@ -42,6 +42,11 @@ impl Camera {
         (self.centre, self.is_free) = (self.centre + metres, true);
     }
 
+    /// Keeps up with a world that has moved by so much.
+    pub fn shift(&mut self, metres: Vec2) {
+        self.centre += metres;
+    }
+
     pub fn reset(&mut self) {
         (self.zoom, self.is_free) = (1.0, false);
     }
@@ -120,7 +125,7 @@ impl Session {
 
     /// The place, velocity and fitting span of what the camera follows in a run.
     fn subject(&self, pane: usize) -> Option<(Vec2, Vec2, f32)> {
-        let sim = self.panes.get(pane)?.round().sim();
+        let sim = self.panes.get(pane).filter(|_| !self.painter.is_open)?.round().sim();
         let has_route = |id| sim.errand(id).is_some_and(|errand| !errand.places.is_empty());
         let player = sim.player().map(|player| player.0).filter(|&id| self.keys.is_some() || !has_route(id));
         let body = sim.inspect(self.tools.selected.or(player).filter(|_| self.tools.dragged.is_none())?)?;

@@ -5,6 +5,7 @@ mod camera;
 mod capture;
 mod draw;
 mod input;
+mod painter;
 mod render;
 mod session;
 mod sound;

@@ -4,6 +4,7 @@ mod cards;
 mod keeping;
 mod keyboards;
 mod pads;
+mod painting;
 mod panels;
 mod sound;
 mod walkers;

@@ -15,8 +15,8 @@ use crate::{
 /// Columns and rows of an empty map.
 const EMPTY_SIZE: (usize, usize) = (18, 12);
 /// Metres across an imported map, as long as that leaves its tiles of a size in [`TILE_SIZES`].
-const USUAL_SPAN: f32 = 270.0;
-const TILE_SIZES: (f32, f32) = (2.0, 10.0);
+const USUAL_SPAN: f32 = 200.0;
+const TILE_SIZES: (f32, f32) = (4.0, 10.0);
 
 /// The comments at the top of the template, and the keys that every new level has.
 fn preamble(path: &Path) -> String {

@@ -55,6 +55,11 @@ impl Ground {
         self.grid.near(centre, extent, |index| visit(self.obstacles[index]));
     }
 
+    /// The same with each one's index in [`obstacles`](Self::obstacles).
+    pub fn numbered_obstacles_near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(usize, Shape)) {
+        self.grid.near(centre, extent, |index| visit(index, self.obstacles[index]));
+    }
+
     /// The same for obstacles and walls together.
     #[inline]
     pub fn solids_near(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(Shape)) {

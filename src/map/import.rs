@@ -77,11 +77,10 @@ pub fn import(
     let mut imported = imported.map_err(|fault| ImportFault { message: format!("{shown}: {fault}"), ..fault })?;
     if let Some(map) = imported.tiled.as_ref().filter(|map| map.is_infinite && settings.origin.is_none()) {
         let cure = format!("add `origin = {}` to `[map]`", map.origin);
-        imported
-            .warnings
-            .push(format!("it is infinite, so a tile drawn above or left of the rest would move every place; {cure}"));
+        imported.warnings.push(format!(
+            "the map is infinite, so a tile drawn above or left of the rest would move every place; {cure}"
+        ));
     }
-    imported.warnings.iter_mut().for_each(|warning| *warning = format!("{shown}: {warning}"));
     Ok(imported)
 }
 

@@ -183,6 +183,11 @@ impl TileMap {
         Vec2::new(place.0.x, 0.0 - place.0.y) * self.tile_size
     }
 
+    /// A point in metres, as a level file's place.
+    pub fn place_of(&self, point: Vec2) -> Place {
+        Place(Vec2::new(point.x, 0.0 - point.y) / self.tile_size)
+    }
+
     /// The middle of a tile, in metres.
     #[inline]
     pub fn centre(&self, tile: IVec2) -> Vec2 {

@@ -80,12 +80,15 @@ fn car(canvas: &mut Canvas<'_>, now: Moment<'_>, body: &Body, shape: &Shape, opa
         let beam = Shape { centre: shape.point(Vec2::X * (shape.half.x + 3.2)), half: Vec2::new(5.5, 2.8), ..*shape };
         canvas.picture(Art::Glow, &beam, rgb(0xff3030).faded(0.55 + 0.2 * (now.time * 18.0).sin()));
     }
-    canvas.fill(&Shape { centre: shape.centre + SUN * 0.7, ..shape.grown(-0.05) }, Paint::SHADOW);
-    canvas.picture(
-        art_of(profile.look),
-        &Shape { half: shape.half * CAR_MARGIN, ..*shape },
-        Paint::from(profile.colour).faded(opacity),
-    );
+    let shadow = Shape { centre: shape.centre + SUN * 0.7, ..shape.grown(-0.05) };
+    if let Some(&sprite) = profile.picture.as_ref().and_then(|path| now.gallery.cars.get(path)) {
+        canvas.sprite(sprite, &shadow, Paint::SHADOW);
+        canvas.sprite(sprite, shape, Paint::WHITE.faded(opacity));
+    } else {
+        canvas.fill(&shadow, Paint::SHADOW);
+        let paint = Paint::from(profile.colour).faded(opacity);
+        canvas.picture(art_of(profile.look), &Shape { half: shape.half * CAR_MARGIN, ..*shape }, paint);
+    }
 
     if profile.look == Look::Police && matches!(body.state, State::Hunting | State::Searching) {
         let (side, paint) = if (now.time * 3.0).fract() < 0.5 { (1.0, rgb(0x3f7bff)) } else { (-1.0, rgb(0xff3030)) };

@@ -12,6 +12,8 @@ use crate::{
 
 /// Points across a tile below which it is one flat colour.
 pub(super) const LEAST_DETAILED: f32 = 22.0;
+/// What lies round a map.
+pub(super) const OUTSIDE: Paint = rgb(0x2c4a3b);
 /// Metres across one patch of grass on open ground.
 const PATCH: f32 = 10.0;
 
@@ -41,7 +43,7 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, town: &Town) {
     }
     let map = tiles.block(IVec2::ZERO, tiles.size() - 1);
     if ((view.centre - map.centre).abs() + screen.half).cmpgt(map.half).any() {
-        canvas.tile(&screen, rgb(0x2c4a3b));
+        canvas.tile(&screen, OUTSIDE);
     }
     let (first, last) = tiles_in_view(canvas, tiles, 0.0);
     if first.cmpgt(last).any() {

@@ -7,9 +7,11 @@ mod games;
 mod ground;
 mod markings;
 mod overlays;
+mod painter;
 mod people;
 mod props;
 mod signals;
+mod tiled;
 mod walk_signals;
 mod ways;
 
@@ -17,11 +19,13 @@ pub use bodies::art_of;
 pub use effects::{Effects, skid_strength};
 pub use ground::tile_paint;
 pub use overlays::{Overlay, Overlays};
+pub use tiled::stand_in;
 
 use glam::{IVec2, Vec2};
 
 use super::{
-    render::{Canvas, Paint, rgb},
+    painter::Tool,
+    render::{Canvas, Gallery, Paint, rgb},
     session::{Layout, Session},
 };
 use crate::{round::Round, steering::Shape};
@@ -35,6 +39,7 @@ const SUN: Vec2 = Vec2::new(0.3, -0.4);
 #[derive(Clone, Copy)]
 struct Moment<'a> {
     round: &'a Round,
+    gallery: &'a Gallery,
     /// Seconds before the last step.
     lag: f32,
     /// Seconds, for things that wobble and blink.
@@ -66,7 +71,7 @@ pub fn session(session: &Session, quads: &mut Vec<[u8; 32]>) {
     let moment = |index: usize| {
         let round = session.panes[index].round();
         let lag = if round.steps() == 0 { 0.0 } else { session.clock.lag() * round.sim().clock().dt };
-        Moment { round, lag, time: (round.sim().time() % 3600.0) as f32 - lag }
+        Moment { round, gallery: &session.pictures.gallery, lag, time: (round.sim().time() % 3600.0) as f32 - lag }
     };
     let has_ghost = session.comparison.is_some_and(|comparison| comparison.layout == Layout::Ghost);
     for (index, (pane, view)) in session.panes.iter().zip(session.views()).enumerate() {
@@ -75,18 +80,34 @@ pub fn session(session: &Session, quads: &mut Vec<[u8; 32]>) {
             bodies::ghosts(canvas, now, moment(0));
         } else {
             let town = now.round.sim().town();
-            ground::draw(canvas, town);
-            markings::draw(canvas, now.round.sim());
+            let (painting, own_look) = (Some(&session.painter).filter(|it| it.is_open), !now.gallery.covers_map);
+            if own_look {
+                ground::draw(canvas, town);
+                markings::draw(canvas, now.round.sim());
+            }
+            if let Some(map) = &now.round.level().chart.tiled {
+                tiled::draw(
+                    canvas,
+                    map,
+                    &town.ground.tiles,
+                    now.gallery,
+                    painting.is_some_and(|it| it.tool == Tool::Name),
+                );
+            }
+            painting.into_iter().for_each(|it| painter::below(canvas, it, now.round.level()));
             pane.effects.draw_marks(canvas);
             games::below(canvas, now);
             props::low(canvas, now);
             bodies::draw(canvas, now);
-            buildings::draw(canvas, &town.ground.tiles);
+            if own_look && painting.is_none_or(|it| it.tool != Tool::Name) {
+                buildings::draw(canvas, &town.ground.tiles);
+            }
             props::high(canvas, now);
             signals::draw(canvas, now.round.sim());
             walk_signals::draw(canvas, now.round.sim());
             games::above(canvas, now);
             pane.effects.draw_particles(canvas, now.lag);
+            painting.into_iter().for_each(|it| painter::above(canvas, it, now.round.level()));
         }
         overlays::draw(canvas, now, &pane.effects, &session.tools, RUN_PAINTS[index]);
     }

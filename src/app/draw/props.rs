@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Moment, SUN, scatter};
+use super::{Moment, SUN, scatter, tile_paint};
 use crate::{
     app::render::{Art, Canvas, Paint, rgb},
     games::Rules,
@@ -23,6 +23,8 @@ enum Prop {
     Fountain,
     Hedge,
     Skip,
+    /// Part of a Tiled object.
+    Masonry,
     Stall,
 }
 
@@ -30,13 +32,15 @@ fn is_stall_sized(shape: &Shape) -> bool {
     [shape.half.x, shape.half.y].iter().all(|half| STALL_SIDES.contains(&(2.0 * half)))
 }
 
-/// The obstacles in view that are not a game's own buildings.
+/// The obstacles in view that are neither a game's own buildings nor in a map's own art.
 fn props(canvas: &Canvas<'_>, now: Moment<'_>) -> Vec<(Prop, Shape)> {
     let (ground, mut found) = (&now.round.sim().town().ground, Vec::new());
     let of_game = if let Rules::Slimes(rules) = &now.round.level().rules { 1 + rules.towers.places.len() } else { 0 };
-    ground.obstacles_near(canvas.view.centre, canvas.view.extent() + 8.0, |shape| {
+    let first_of_map = ground.obstacles().len().saturating_sub(now.round.level().chart.solids);
+    ground.numbered_obstacles_near(canvas.view.centre, canvas.view.extent() + 8.0, |index, shape| {
         let is_on_grass = ground.tiles.at(shape.centre) == Tile::Grass;
         let prop = match (shape.round, shape.half.x) {
+            _ if index >= first_of_map => Prop::Masonry,
             (true, ..0.45) => Prop::Bollard,
             (true, 3.0..) => Prop::Fountain,
             (true, _) if is_on_grass => Prop::Tree,
@@ -45,7 +49,7 @@ fn props(canvas: &Canvas<'_>, now: Moment<'_>) -> Vec<(Prop, Shape)> {
             (false, _) if ground.tiles.at(shape.centre) == Tile::Pavement && is_stall_sized(&shape) => Prop::Stall,
             (false, _) => Prop::Skip,
         };
-        if !ground.obstacles().iter().take(of_game).any(|building| *building == shape) {
+        if index >= of_game && !(prop == Prop::Masonry && now.gallery.covers_map) {
             found.push((prop, shape));
         }
     });
@@ -60,6 +64,11 @@ fn crown(now: Moment<'_>, trunk: &Shape) -> f32 {
 /// Those that bodies are drawn over.
 pub(super) fn low(canvas: &mut Canvas<'_>, now: Moment<'_>) {
     for (prop, shape) in props(canvas, now) {
+        if prop == Prop::Masonry {
+            // Its pieces overlap, so their shadows would show.
+            canvas.fill(&shape.grown(canvas.points(0.5)), tile_paint(Tile::Building));
+            continue;
+        }
         let shadow = if prop == Prop::Tree { Shape::circle(shape.centre, 0.9 * crown(now, &shape)) } else { shape };
         canvas.fill(
             &Shape { centre: shape.centre + SUN * if prop == Prop::Tree { 2.5 } else { 0.7 }, ..shadow },
@@ -79,7 +88,7 @@ pub(super) fn low(canvas: &mut Canvas<'_>, now: Moment<'_>) {
             Prop::Fountain => {
                 canvas.picture(Art::Fountain, &Shape { axis: Vec2::from_angle(0.3 * now.time), ..shape }, Paint::WHITE)
             }
-            Prop::Skip => canvas.picture(Art::Skip, &lengthwise, Paint::WHITE),
+            Prop::Skip | Prop::Masonry => canvas.picture(Art::Skip, &lengthwise, Paint::WHITE),
             Prop::Stall => {
                 canvas.picture(Art::Stall, &lengthwise, AWNINGS[scatter(shape.centre.as_ivec2(), 0) % AWNINGS.len()])
             }

@@ -51,7 +51,9 @@ pub fn read_keys(
             && session.screen == Screen::Playing
             && session.level().setup.player.is_some();
         if !moves_player || modifiers.control || modifiers.shift {
-            layout::names(stroke, modifiers).iter().any(|name| press(&mut session, name));
+            layout::names(stroke, modifiers)
+                .iter()
+                .any(|name| super::painter::press(&mut session, name, modifiers.shift) || press(&mut session, name));
         }
     }
     pad.press_buttons(&mut session);

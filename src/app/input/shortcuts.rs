@@ -35,6 +35,7 @@ const SHORTCUTS: &[Shortcut] = &[
     Experiment.line("0", "reset the camera").does(|session, _| session.camera.reset()),
     Experiment.line("M", "steering: force, kinematic, naive").does(|session, _| session.switch_mode()),
     Experiment.line("T", "tuning panel").does(|session, _| session.tools.tuner ^= true),
+    Experiment.line("B", "build: paint the town").does(|session, _| session.toggle_painter()),
     Experiment.line("Ctrl+S", "save your changes").only(has_files).on_any_card().does(|session, _| save_changes(session)),
     Experiment.line("O", "overlays and their legend").does(|session, _| session.tools.legend ^= true),
     Experiment.line("C", "compare: split, ghost, off").does(|session, _| session.cycle_comparison()),
@@ -67,7 +68,7 @@ fn has_files(_: &Session) -> bool {
 }
 
 fn save_changes(session: &mut Session) {
-    if session.tuning.has_changes() {
+    if session.has_unsaved() {
         session.save();
     }
 }

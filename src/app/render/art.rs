@@ -77,7 +77,7 @@ fn parse(source: &str, [red, green, blue]: [u8; 3]) -> usvg::Tree {
 }
 
 /// Premultiplied RGBA, stretched to `size`.
-fn pixels(tree: &usvg::Tree, size: UVec2) -> Vec<u8> {
+pub(super) fn pixels(tree: &usvg::Tree, size: UVec2) -> Vec<u8> {
     let mut pixmap = tiny_skia::Pixmap::new(size.x, size.y).expect("pictures are not empty");
     let stretch =
         tiny_skia::Transform::from_scale(size.x as f32 / tree.size().width(), size.y as f32 / tree.size().height());

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Art;
+use super::{Art, Sprite};
 use crate::{app::camera::View, keys::Colour, steering::Shape};
 
 pub(super) const QUAD_BYTES: usize = 32;
@@ -13,6 +13,7 @@ const BOX: u32 = 1;
 pub(super) const DISC: u32 = 2;
 pub(super) const WEDGE: u32 = 3;
 pub(super) const FIRST_ART: u32 = 4;
+const FIRST_SPRITE: u32 = 0x1_0000;
 
 /// Red, green, blue and opacity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +94,18 @@ impl<'a> Canvas<'a> {
     #[inline]
     pub fn picture(&mut self, art: Art, shape: &Shape, paint: Paint) {
         self.quad(FIRST_ART + art as u32, shape.centre, shape.axis, shape.half, paint);
+    }
+
+    /// One of the level's own pictures, multiplied by `tint`. It meets its neighbours without a seam.
+    #[inline]
+    pub fn sprite(&mut self, Sprite(index): Sprite, shape: &Shape, tint: Paint) {
+        self.quad(
+            FIRST_SPRITE + index,
+            shape.centre,
+            shape.axis,
+            shape.half + shape.half.signum() * self.points(0.02),
+            tint,
+        );
     }
 
     /// An upright, square picture.

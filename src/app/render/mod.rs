@@ -4,11 +4,17 @@
 //! shader reads, so a hundred thousand of them cost the main thread one pass and a copy.
 
 mod art;
+mod atlas;
+mod bitmap;
 mod canvas;
+mod gallery;
 mod still;
 
 pub use art::Art;
+pub use atlas::{Atlas, Sprite};
+pub use bitmap::Bitmap;
 pub use canvas::{Canvas, Paint, rgb};
+pub use gallery::Gallery;
 pub use still::still;
 
 use bevy::{
@@ -36,6 +42,11 @@ struct Quads {
     #[texture(1, dimension = "2d_array")]
     #[sampler(2)]
     art: Handle<Image>,
+    #[texture(3)]
+    #[sampler(4)]
+    atlas: Handle<Image>,
+    #[texture(5, sample_type = "u_int", visibility(vertex))]
+    sprites: Handle<Image>,
 }
 
 impl Material2d for Quads {
@@ -56,6 +67,8 @@ impl Material2d for Quads {
 struct Batches {
     mesh: Handle<Mesh>,
     art: Handle<Image>,
+    /// The textures of the gallery, and its edition.
+    gallery: ([Handle<Image>; 2], u64),
     made: Vec<(Entity, Handle<Image>)>,
 }
 
@@ -63,7 +76,7 @@ pub fn plugin(app: &mut App) {
     embedded_asset!(app, "quads.wgsl");
     app.add_plugins(Material2dPlugin::<Quads>::default())
         .add_systems(Startup, set_up)
-        .add_systems(Update, show.in_set(Frame::Draw));
+        .add_systems(Update, (hang_pictures, show).chain().in_set(Frame::Draw));
 }
 
 fn set_up(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut images: ResMut<Assets<Image>>) {
@@ -80,8 +93,24 @@ fn set_up(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut images: 
     commands.insert_resource(Batches {
         mesh: meshes.add(mesh),
         art: images.add(art::texture_array()),
+        gallery: (Atlas::default().textures().map(|texture| images.add(texture)), 0),
         made: Vec::new(),
     });
+}
+
+fn hang_pictures(
+    (mut session, time): (ResMut<Session>, Res<Time<Real>>),
+    (mut images, mut materials): (ResMut<Assets<Image>>, ResMut<Assets<Quads>>),
+    mut batches: ResMut<Batches>,
+) {
+    session.refresh_pictures(time.delta_secs());
+    let gallery = &session.pictures.gallery;
+    if batches.gallery.1 != gallery.edition {
+        batches.gallery = (gallery.atlas.textures().map(|texture| images.add(texture)), gallery.edition);
+        for (_, material) in materials.iter_mut() {
+            [material.atlas, material.sprites] = batches.gallery.0.clone();
+        }
+    }
 }
 
 fn show(
@@ -107,7 +136,13 @@ fn show(
             let _ = images.insert(handle, image);
         } else {
             let handle = images.add(image);
-            let material = MeshMaterial2d(materials.add(Quads { quads: handle.clone(), art: batches.art.clone() }));
+            let [atlas, sprites] = batches.gallery.0.clone();
+            let material = MeshMaterial2d(materials.add(Quads {
+                quads: handle.clone(),
+                art: batches.art.clone(),
+                atlas,
+                sprites,
+            }));
             let layer = Transform::from_xyz(0.0, 0.0, index as f32 * 0.1);
             let entity = commands.spawn((Mesh2d(batches.mesh.clone()), material, layer, NoFrustumCulling)).id();
             batches.made.push((entity, handle));

@@ -3,12 +3,20 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var quads: texture_2d<u32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var art: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var art_sampler: sampler;
+// The level's own pictures, and the corner and size of each.
+@group(#{MATERIAL_BIND_GROUP}) @binding(3) var atlas: texture_2d<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(4) var atlas_sampler: sampler;
+@group(#{MATERIAL_BIND_GROUP}) @binding(5) var sprites: texture_2d<u32>;
 
 const FLAT: u32 = 0u;
 const BOX: u32 = 1u;
 const DISC: u32 = 2u;
 const WEDGE: u32 = 3u;
 const FIRST_ART: u32 = 4u;
+const FIRST_SPRITE: u32 = 0x10000u;
+// As in `atlas.rs`.
+const LAST_LEVEL: f32 = 4.0;
+const GRID: f32 = 16.0;
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
@@ -18,6 +26,7 @@ struct Corner {
     // Half its size, then the least and greatest x of its view.
     @location(2) @interpolate(flat, either) bounds: vec4<f32>,
     @location(3) @interpolate(flat, either) form: u32,
+    @location(4) @interpolate(flat, either) sprite: vec4<f32>,
 };
 
 @vertex
@@ -42,7 +51,23 @@ fn vertex(@location(0) corner: vec3<f32>) -> Corner {
     out.colour = vec4<f32>((vec4(rest.y) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) / 255.0;
     out.bounds = vec4(half, f32(rest.w & 0xffffu), f32(rest.w >> 16u));
     out.form = rest.z;
+    if rest.z >= FIRST_SPRITE {
+        let index = i32(rest.z - FIRST_SPRITE);
+        out.sprite = vec4<f32>(textureLoad(sprites, vec2(index % 256, index / 256), 0));
+    }
     return out;
+}
+
+// The colour at `uv` in a picture of the atlas. A pixel of the screen covers `stride` of its texels.
+fn from_atlas(sprite: vec4<f32>, uv: vec2<f32>, stride: vec2<f32>) -> vec4<f32> {
+    // Enlarged texels stay crisp, and blend over only one pixel at their edges.
+    let edge = round(uv * sprite.zw);
+    let texel = edge + clamp((uv * sprite.zw - edge) / min(stride, vec2(1.0)), vec2(-0.5), vec2(0.5));
+    let level = clamp(log2(sqrt(stride.x * stride.y)) - 0.3, 0.0, LAST_LEVEL);
+    let margin = vec2(exp2(ceil(level)) / 2.0);
+    let inside = clamp(texel, margin, ceil(sprite.zw / GRID) * GRID - margin);
+    let found = textureSampleLevel(atlas, atlas_sampler, (sprite.xy + inside) / vec2<f32>(textureDimensions(atlas)), level);
+    return vec4(found.rgb / max(found.a, 0.004), found.a);
 }
 
 @fragment
@@ -50,7 +75,9 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
     let pixel = length(vec2(dpdx(in.local.x), dpdy(in.local.x)));
     let half = in.bounds.xy;
     var colour = in.colour;
-    if in.form >= FIRST_ART {
+    if in.form >= FIRST_SPRITE {
+        colour *= from_atlas(in.sprite, in.local.xy / half * 0.5 + 0.5, in.sprite.zw * pixel * 0.5 / abs(half));
+    } else if in.form >= FIRST_ART {
         // Each picture is there twice, with black paint and with white. Any other lies between them.
         let uv = in.local.xy / half * 0.5 + 0.5;
         let layer = i32(in.form - FIRST_ART) * 2;

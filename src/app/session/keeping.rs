@@ -8,7 +8,8 @@ use crate::round::Recording;
 impl Session {
     /// What has been played. The backdrop of the title card is no round.
     fn played(&self) -> Option<&Recording> {
-        let recording = self.panes[0].timeline.recording();
+        let recording =
+            self.painting.interrupted.as_ref().map_or(&self.panes[0], |played| &played.0).timeline.recording();
         (self.screen != Screen::Title && !self.is_on_title && recording.steps > 0).then_some(recording)
     }
 

@@ -19,6 +19,7 @@ pub enum Choice {
     Keep,
     Levels,
     Keys,
+    Paint,
     /// Choosing it mutes, and left and right set it.
     Volume,
     Quit,
@@ -47,7 +48,7 @@ impl Session {
         let mut choices = match &self.screen {
             Screen::Playing => Vec::new(),
             Screen::Title => vec![Start, Levels],
-            Screen::Menu => vec![Resume, Restart, Levels, Keys, Volume, Quit],
+            Screen::Menu => vec![Resume, Restart, Paint, Levels, Keys, Volume, Quit],
             Screen::Help => vec![Back],
             Screen::Levels => self.menu.shelf.iter().map(|entry| Open(entry.address().into())).collect(),
             Screen::Ended { .. } => vec![NextRound, SameSeed, Keep, Levels],
@@ -114,6 +115,8 @@ impl Session {
             Choice::Keep => self.keep_round(),
             Choice::Levels => self.show(Screen::Levels),
             Choice::Keys => self.show(Screen::Help),
+            Choice::Paint if self.painter.is_open => self.resume(),
+            Choice::Paint => self.toggle_painter(),
             Choice::Volume => self.toggle_mute(),
             Choice::Quit => self.leave(Leaving::Quit),
             Choice::Save(_) if !self.save() => {}

@@ -10,7 +10,9 @@ mod history;
 mod keeping;
 mod marks;
 mod menu;
+mod painting;
 mod pane;
+mod pictures;
 mod preferences;
 mod replay;
 mod scores;
@@ -43,6 +45,7 @@ use rand::TryRng;
 use super::{
     camera::Camera,
     draw::{Overlay, Overlays},
+    painter::Painter,
 };
 use crate::{
     games::Game,
@@ -134,6 +137,9 @@ pub struct Session {
     pub capture: clip::Capture,
     #[cfg(feature = "cli")]
     pub finder: finder::Finder,
+    pub painter: Painter,
+    painting: painting::Painting,
+    pub pictures: pictures::Pictures,
     /// The movement keys, once somebody has touched them.
     pub keys: Option<Keys>,
     pub toast: Option<(String, f32)>,
@@ -163,11 +169,16 @@ fn first_seed(level: &Level) -> u64 {
 
 impl Session {
     pub fn new(Launch { level, seed, intro, record, replay }: Launch) -> Self {
+        let tuning = Tuning::new(level);
+        let level = tuning.saved().clone();
         let mut session = Self {
             screen: Screen::Playing,
             seed: seed.unwrap_or_else(|| first_seed(&level)),
             watcher: watch::Watcher::new(level.source.paths()),
-            tuning: Tuning::new(level),
+            tuning,
+            painter: Painter::new(&level),
+            painting: painting::Painting::new(&level),
+            pictures: Default::default(),
             panes: Vec::new(),
             comparison: None,
             clock: Clock::default(),
@@ -193,7 +204,9 @@ impl Session {
             record,
         };
         session.restart();
-        if intro && session.replay.is_none() {
+        if level.is_blank() && session.replay.is_none() {
+            session.toggle_painter();
+        } else if intro && session.replay.is_none() {
             session.screen = Screen::Title;
         }
         session
@@ -260,7 +273,7 @@ impl Session {
 
     /// Quits or opens another level, after a question if there are unsaved changes.
     pub fn leave(&mut self, leaving: Leaving) {
-        if self.tuning.has_changes() {
+        if self.has_unsaved() {
             self.show(Screen::Unsaved(leaving));
         } else {
             self.leave_anyway(leaving);

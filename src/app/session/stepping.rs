@@ -34,6 +34,7 @@ impl Session {
         if self.watcher.has_changed(seconds) {
             self.reload();
         }
+        self.follow_the_level();
         let started = Instant::now();
         match self.clock.seeking {
             Some(step) => self.seek(step, started),
@@ -121,7 +122,8 @@ impl Session {
         if was_wound && !self.round().level().source.reads_as(&self.level().source) {
             self.retune();
         }
-        Input { keys: self.keys, actions: std::mem::take(&mut self.pending) }
+        // In the painter, the same keys move the view.
+        Input { keys: self.keys.filter(|_| !self.painter.is_open), actions: std::mem::take(&mut self.pending) }
     }
 
     fn notice_the_end(&mut self, seconds: f32) {

@@ -155,6 +155,9 @@ impl Session {
 
     /// Writes the changes into the level's file, or a bundled level into a copy. Says whether that worked.
     pub fn save(&mut self) -> bool {
+        if self.is_painted() {
+            return self.save_painting();
+        }
         let (saved, sets) = (self.tuning.saved.clone(), Tuning::sets(&self.tuning.changes));
         let written = match &saved.source.path {
             Some(path) => save_changes(&saved.source, &sets).map(|()| path.clone()),

@@ -94,6 +94,7 @@ fn choices(ui: &mut Ui, session: &mut Session) {
             Choice::NextRound => ("Next round", None),
             Choice::Keep => ("Keep this round", Some("K")),
             Choice::Levels => ("Levels", Some("L")),
+            Choice::Paint => ("Paint the town", None),
             Choice::Keys => ("Keys", Some("F1")),
             Choice::Quit => ("Quit", None),
             Choice::Save(_) => ("Save", None),
@@ -275,6 +276,9 @@ fn end(ui: &mut Ui, session: &Session, is_record: bool) {
 
 fn unsaved(ui: &mut Ui, session: &Session) {
     bold(ui, "Save your changes?", 24.0, GOLD);
+    if session.is_painted() {
+        ui.label(text("What you have painted", 13.0, MUTED));
+    }
     for (key, value) in session.tuning.changes().iter().take(8) {
         ui.label(text(format!("{key} = {value}"), 13.0, MUTED));
     }

@@ -72,7 +72,7 @@ pub(super) fn show(ui: &Ui, session: &Session) {
         let id = egui::Id::new((
             std::sync::Arc::as_ptr(sim.town()) as usize,
             &session.level().source.name,
-            session.level().source.text.len(),
+            xxhash_rust::xxh3::xxh3_64(session.level().source.text.as_bytes()),
         ));
         let painter = ui.painter_at(rect);
         painter.image(

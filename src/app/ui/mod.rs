@@ -11,7 +11,7 @@ mod picker;
 mod pointer;
 mod slime_hud;
 mod status;
-mod theme;
+pub(super) mod theme;
 mod timeline;
 mod tuner;
 mod walker;
@@ -25,7 +25,10 @@ use bevy_egui::{
     egui::{self, Ui},
 };
 
-use super::session::{Screen, Session};
+use super::{
+    painter,
+    session::{Screen, Session},
+};
 use crate::games::Game;
 
 pub fn plugin(app: &mut App) {
@@ -45,7 +48,11 @@ fn frame(mut contexts: EguiContexts, mut session: ResMut<Session>) -> Result {
 /// Lays out one frame.
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     theme::apply(ui);
-    let is_playing = session.screen != Screen::Title;
+    let is_painting = session.painter.is_open;
+    let is_playing = session.screen != Screen::Title && !is_painting;
+    if is_painting {
+        painter::panel(ui, session);
+    }
     if is_playing {
         timeline::panel(ui, session);
         panels::show(ui, session);
@@ -53,6 +60,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         boards::show(ui, session);
     }
     session.stage = ui.available_rect_before_wrap();
+    if is_painting {
+        painter::on_stage(ui, session);
+    }
     if is_playing {
         pointer::on_stage(ui, session);
         match session.round().game() {

@@ -123,7 +123,8 @@ impl Pin {
             _ => 0,
         };
         let text = match (self.key, others) {
-            ("area", _) | ("at" | "bakery" | "castle" | "doors", 0) => return edit::without(text, &self.thing.path()),
+            ("area", _) | ("at" | "bakery" | "castle", _) => return edit::without(text, &self.thing.path()),
+            ("doors", _) => edit::without(text, &self.path())?,
             ("places", 0) if self.thing.table == "crowd" => return edit::without(text, &self.thing.path()),
             (_, 0) => edit::without(text, &self.thing.path_to(self.key))?,
             _ => edit::without(text, &self.path())?,

@@ -61,7 +61,10 @@ fn without_errors(text: &str, report: &Report) -> Option<String> {
 impl Draft {
     /// Checks it as a changed form of `earlier`, with the files that that has read.
     pub fn review(&self, earlier: &Level) -> Review {
-        let read = |text: &str| earlier.revised(Source { text: text.to_owned(), path: None, ..earlier.source.clone() });
+        let read = |text: &str| match text == earlier.source.text {
+            true => Ok(earlier.clone()),
+            false => earlier.revised(Source { text: text.to_owned(), path: None, ..earlier.source.clone() }),
+        };
         let (mut text, mut outcome) = (self.text().to_owned(), read(self.text()));
         let faults = self.faults(outcome.as_ref().map_or_else(|report| report, |level| &level.warnings), earlier);
         for _ in 0..MOST_TRIES {

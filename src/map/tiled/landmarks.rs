@@ -39,6 +39,19 @@ impl TiledMap {
         by_sort.into_iter().flatten().filter(|(name, _)| !name.is_empty()).collect()
     }
 
+    /// The border of every object, as a line through squares. That of a point is one long.
+    pub fn borders(&self) -> impl Iterator<Item = Vec<Vec2>> {
+        let objects = self.layers.iter().flat_map(|layer| layer.objects().iter().map(move |it| (layer, it)));
+        objects.map(|(layer, object)| match self.outline_of(layer, object) {
+            Outline::Line(points) => points,
+            area => {
+                let mut corners = area.points(NEAR / 10.0);
+                corners.extend(corners.first().copied());
+                corners
+            }
+        })
+    }
+
     /// Whether any tile has a collision shape, and if so the name that `kinds` has for them all.
     pub fn collisions(&self) -> Option<&'static str> {
         let mut tiles = self.tilesets.iter().flat_map(|tileset| tileset.tiles.values());

@@ -90,6 +90,13 @@ pub struct TileId {
     id: u32,
 }
 
+impl TileId {
+    /// Which tileset it is of, and its id in that.
+    pub fn numbers(self) -> [u32; 2] {
+        [self.tileset as u32, self.id]
+    }
+}
+
 /// A tile where it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
