@@ -60,13 +60,13 @@ server.listen(0, "127.0.0.1", async () => {
   finishDownload();
   await started();
   assert.deepEqual(await frame.locator("canvas").boundingBox(), { x: 0, y: 0, width: 880, height: 500 }, "it fits its box");
-  const homeButton = { x: 545, y: 460, width: 80, height: 16 };
+  const homeButton = { x: 497, y: 460, width: 80, height: 16 };
   await page.locator("input").focus();
   assert(!(await changes(homeButton, () => page.keyboard.press("h"))), "it leaves keys to the page");
-  assert(await changes(homeButton, () => page.touchscreen.tap(585, 430)), "the shop works by touch");
+  assert(await changes(homeButton, () => page.touchscreen.tap(537, 430)), "the shop works by touch");
   await frame.locator("canvas").click({ position: { x: 440, y: 100 } });
   assert(await changes(homeButton, () => page.keyboard.press("h")), "it takes keys once it has the focus");
-  await page.touchscreen.tap(200, 430);
+  await page.touchscreen.tap(149, 430);
   await page.waitForTimeout(2500);
   await shot("slimes");
   // A flat patch makes a tiny PNG, which is what the castle would be if the art had not reached the GPU.

@@ -30,7 +30,7 @@ impl User {
 
 #[test]
 fn no_card_or_plate_overlaps_or_is_cut_off_in_a_small_window() {
-    for name in ["crosswalk", "slimes", "test-track", "downtown"] {
+    for name in ["crosswalk", "bypass", "slimes", "test-track", "downtown"] {
         let mut user = User::opens(Source::open(name).unwrap(), true);
         user.size = SMALLEST;
         user.sees_nothing_overlap(&format!("the title of {name}"));

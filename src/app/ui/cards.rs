@@ -197,6 +197,9 @@ fn title(ui: &mut Ui, session: &Session) {
         ),
         Rules::Sandbox => (level.header.about.as_str(), &["W A S D", "Click", "T", "O", "C"]),
     };
+    if matches!(level.rules, Rules::Biscuits(_)) && !level.header.about.is_empty() {
+        ui.add(egui::Label::new(text(&level.header.about, 14.0, CREAM)).truncate());
+    }
     ui.label(text(story, 15.0, MUTED));
     let cast = if matches!(level.rules, Rules::Biscuits(_)) { cast(level) } else { Vec::new() };
     if !cast.is_empty() {

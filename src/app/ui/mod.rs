@@ -63,7 +63,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     if is_painting {
         painter::on_stage(ui, session);
     }
-    if is_playing {
+    // The edges of the plates would peep out from under a wide card.
+    if is_playing && !matches!(session.screen, Screen::Help | Screen::Levels) {
         pointer::on_stage(ui, session);
         match session.round().game() {
             Game::Biscuits(_) => biscuit_hud::show(ui, session),

@@ -48,8 +48,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, height: f32) {
     });
     let height = height - ui.min_rect().height() - GAP;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let room = ui.available_width() + GAP;
+    let room = ui.available_width() - ui.spacing().scroll.allocated_width();
+    let list =
+        egui::ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
+    list.max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
         session.menu.columns = ((room / (LEAST_WIDTH + GAP)) as usize).max(1);
         let width = (room / session.menu.columns as f32 - GAP).floor();
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -90,12 +92,14 @@ fn tile(ui: &mut Ui, entry: &Entry, width: f32, is_pointed_at: bool, is_busy: &m
     let write = |words: &str, drop: f32, size: f32, rows: usize, colour: Color32| {
         let mut job = LayoutJob::simple(words.to_owned(), FontId::proportional(size), colour, width - 20.0);
         (job.wrap.max_rows, job.wrap.break_anywhere) = (rows, rows == 1);
-        painter.galley(frame.left_bottom() + vec2(10.0, drop), painter.layout_job(job), colour);
+        let galley = painter.layout_job(job);
+        painter.galley(frame.left_bottom() + vec2(10.0, drop), galley.clone(), colour);
+        galley.elided
     };
-    write(entry.title(), 6.0, 16.0, 1, if is_pointed_at { GOLD } else { CREAM });
+    let mut is_cut_short = write(entry.title(), 6.0, 16.0, 1, if is_pointed_at { GOLD } else { CREAM });
     // A copy has the name and the line of its original, so a file is told by its own name.
     let file = entry.source.path.as_ref().and_then(|path| path.file_name()).map(|name| format!("{}\n", name.display()));
-    write(&(file.unwrap_or_default() + &entry.blurb.header.about), 28.0, 12.0, 3, MUTED);
+    is_cut_short |= write(&(file.unwrap_or_default() + &entry.blurb.header.about), 28.0, 12.0, 3, MUTED);
     if let Some(best) = entry.best {
         let label = painter.layout_no_wrap(format!("best {best}"), FontId::proportional(12.0), CREAM);
         let badge = Align2::RIGHT_BOTTOM.anchor_size(frame.right_bottom() - vec2(9.0, 7.0), label.size());
@@ -109,7 +113,10 @@ fn tile(ui: &mut Ui, entry: &Entry, width: f32, is_pointed_at: bool, is_busy: &m
     if is_pointed_at {
         painter.rect_stroke(rect, 9, Stroke::new(2.5, GOLD), StrokeKind::Inside);
     }
-    response.on_hover_text(format!("{}\n{}", entry.address(), entry.blurb.header.about))
+    if is_cut_short || entry.source.path.is_some() {
+        return response.on_hover_text(format!("{}\n{}\n{}", entry.title(), entry.blurb.header.about, entry.address()));
+    }
+    response
 }
 
 /// A level's picture, once it is ready. They are taken one at a time, and `is_busy` says that one is under way.
