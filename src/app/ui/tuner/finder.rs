@@ -19,6 +19,8 @@ const USUAL_SECONDS: f64 = 60.0;
 const MOST_SECONDS: f64 = 3600.0;
 /// The search starts this far up its slider, as the very least value seldom makes sense.
 const LOWEST_SHARE: f64 = 1.0 / 12.0;
+/// The wish starts as a mean speed of this share of the top speed, which can be met in most towns.
+const USUAL_SHARE_OF_SPEED: f64 = 0.5;
 
 /// What has been filled in, for one table.
 #[derive(Clone)]
@@ -43,7 +45,8 @@ impl Form {
         let groups: Vec<_> = Meter::new(session.round().sim()).figures().into_keys().collect();
         let groups = if groups.is_empty() { session.level().names() } else { groups };
         let group = groups.iter().find(|group| **group == table.name).or(groups.first()).cloned().unwrap_or_default();
-        let value = first.saved.and_then(serde_json::Value::as_f64).filter(|_| first.key.unit == "m/s").unwrap_or(1.0);
+        let speed = first.saved.and_then(serde_json::Value::as_f64).filter(|_| first.key.unit == "m/s");
+        let value = speed.map_or(1.0, |speed| (USUAL_SHARE_OF_SPEED * speed).ceil());
         let (metric, sign, seconds) = (Metric::MeanSpeed, SIGNS[0], USUAL_SECONDS);
         Self { range: range_of(first), groups, group, metric, sign, value, seconds }
     }
@@ -120,7 +123,7 @@ pub(super) fn show<'a>(ui: &mut Ui, session: &mut Session, table: &Table<'_>, ro
                     if ui.button("Cancel").clicked() {
                         session.finder.cancel();
                     }
-                    let bar = egui::ProgressBar::new(done as f32 / most as f32);
+                    let bar = egui::ProgressBar::new(done as f32 / most as f32).corner_radius(4);
                     ui.add(bar.text(format!("{done} of at most {most} runs")));
                 }
                 (None, Some(quest)) => drop(ui.button("Search").clicked().then(|| session.find(quest))),

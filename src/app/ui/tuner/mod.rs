@@ -21,8 +21,8 @@ use tables::{Table, Topic};
 
 /// In points: the column of names, that of the ↺ buttons, and what a slider's number and unit take.
 const NAME_WIDTH: f32 = 116.0;
-const RESET_WIDTH: f32 = 26.0;
-const NUMBER_WIDTH: f32 = 94.0;
+const RESET_WIDTH: f32 = 22.0;
+const NUMBER_WIDTH: f32 = 88.0;
 const ROW_HEIGHT: f32 = 20.0;
 /// More tables than this are chosen from a list.
 const MOST_TABS: usize = 14;
