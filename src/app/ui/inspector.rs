@@ -129,7 +129,12 @@ fn plot(ui: &mut Ui, session: &Session, name: &str, unit: &str, value: fn(&Readi
     let plot = Plot::new(name)
         .height(84.0)
         .show_axes([false, true])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(8.0..=12.0).min_thickness(18.0)])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| (mark.value as f32).to_string())
+                .label_spacing(8.0..=12.0)
+                .min_thickness(18.0),
+        ])
         .default_x_bounds(-(PLOTTED_TIME as f64), 0.0)
         .include_y(0.0)
         .include_y(1.0);
