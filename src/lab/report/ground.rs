@@ -133,12 +133,12 @@ pub(super) fn draw(level: &Level) -> Markup {
     let town = &level.setup.town;
     html! {
         @if !town.ground.tiles.is_open_ground() { (tiles(&town.ground.tiles)) (markings(town)) }
-        @for (name, Shape { centre, axis, half, round }) in things(level) {
+        @for (name, shape @ Shape { centre, half, round, .. }) in things(level) {
             @if round {
                 circle class=(name) cx=(centre.x) cy=(-centre.y) r=(half.x) {}
             } @else {
                 @let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)];
-                path class=(name) d=(path(corners.map(|corner| centre + axis.rotate(half * Vec2::from(corner))))) {}
+                path class=(name) d=(path(corners.map(|corner| shape.point(half * Vec2::from(corner))))) {}
             }
         }
     }
