@@ -110,7 +110,11 @@ impl Comparison {
                 && meaning(other.figure.metric) == meaning(*metric)
                 && story(other) != story(largest)
         };
-        let whose = if self.differences.iter().any(is_contrary) { format!(", for {group}") } else { String::new() };
+        let told: IndexSet<_> = figures.keys().map(|figure| &figure.group).collect();
+        let measured = super::compare::figures(&self.sides).filter(|other| other.metric == *metric).count();
+        // It is said of all bodies only if it holds for most groups, and the opposite for none.
+        let is_general = 2 * told.len() > measured && !self.differences.iter().any(is_contrary);
+        let whose = if is_general { String::new() } else { format!(", for {group}") };
         Finding { claim: format!("{} {}{whose}.", story(largest), phrase(&sides)), evidence, figure: figure.clone() }
     }
 

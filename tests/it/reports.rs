@@ -43,6 +43,8 @@ fn other_seeds_are_no_difference_but_a_lower_speed_is() {
     let (desk, line) = (mixed_town(), "compare a.toml --seconds 20 --seeds 5 --against");
     assert_eq!(differing(&desk.json(&format!("{line} seed=100"))), [""; 0]);
     assert!(differing(&desk.json(&format!("{line} profiles.safe.max_speed=3"))).contains(&"safe.mean_speed"));
+    let slower = desk.call(&format!("{line} profiles.safe.max_speed=3")).1;
+    assert!(slower.contains("Bodies go slower with max_speed=3, for safe."), "{slower}");
     assert!(desk.call("compare a.toml a.toml --seconds 2").1.contains("exactly the same"));
 }
 

@@ -50,7 +50,7 @@ pub fn read_keys(
         let moves_player = [UP, LEFT, DOWN, RIGHT].as_flattened().contains(&stroke.key_code)
             && session.screen == Screen::Playing
             && session.level().setup.player.is_some();
-        if !moves_player || modifiers.control || modifiers.shift {
+        if session.capture.clip.is_none() && (!moves_player || modifiers.control || modifiers.shift) {
             layout::names(stroke, modifiers)
                 .iter()
                 .any(|name| super::painter::press(&mut session, name, modifiers.shift) || press(&mut session, name));
@@ -75,7 +75,6 @@ pub fn read_keys(
 fn press(session: &mut Session, key: &str) -> bool {
     let has_card = !session.choices().is_empty();
     match (&session.screen, key) {
-        _ if session.capture.clip.is_some() => {}
         (Screen::Ended { age: ..END_GUARD, .. }, _) => {}
         (Screen::Title, "Space") | (Screen::Menu, "R") => session.restart(),
         (Screen::Playing, "Esc") if session.tools.selected.is_some() => session.select(None),

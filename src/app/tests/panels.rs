@@ -196,8 +196,8 @@ fn a_clip_plays_the_last_six_seconds_and_leaves_both_runs_as_they_were() {
     user.taps(KeyCode::KeyG);
     while let Some(picture) = user.session().capture.clip.as_ref().map(|clip| clip.picture) {
         steps.extend(picture.map(|_| user.session().round().steps()));
-        user.taps(KeyCode::KeyR);
+        user.taps([KeyCode::KeyR, KeyCode::KeyB][steps.len() % 2]);
     }
     assert!(steps.into_iter().eq((before[0].0 - 360..=before[0].0).step_by(3)));
-    assert_eq!(state(&mut user), before);
+    assert!(state(&mut user) == before && !user.session().painter.is_open);
 }
