@@ -50,15 +50,28 @@ pub(super) fn is_narrowed(scene: &Scene<'_>, road: RoadId) -> bool {
         .any(|(at, half)| (0.0..lane.length()).contains(&at.x) && at.y.abs() < half + scene.profile.width / 2.0)
 }
 
-/// Whether no car stands within `metres` on the way, other than those that are let through already.
+/// Whether no car is in trouble within `metres` on the way, or stands there without having been let through.
 pub(super) fn is_unobstructed(scene: &Scene<'_>, metres: f32) -> Result<(), Refusal> {
     let stands_in_way = |other: &&Seen| {
+        let signal = || scene.signal_of(other);
         other.sort == Sort::Car
-            && other.is_standing()
-            && scene.signal_of(other).is_none_or(|signal| signal.claims().next().is_none())
+            && (other.is_standing() && signal().is_none_or(|it| it.claims().next().is_none())
+                || signal().is_some_and(|it| it.is_struggling))
             && scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape).is_some_and(|hit| hit.metres < metres)
     };
     scene.near.iter().find(stands_in_way).map_or(Ok(()), |other| Err(Refusal::Behind(other.id)))
+}
+
+/// Whether it is the walkers' turn at a crosswalk that the car comes to within the part `span` of its way.
+pub(super) fn is_being_crossed(scene: &Scene<'_>, span: [f32; 2]) -> bool {
+    let ((centre, extent), mut is_any) = (scene.way.bounds(0.0), false);
+    if scene.world.has_walkers() && scene.profile.brakes_for_player {
+        scene.town.crosswalks().near(centre, extent, |id, crosswalk| {
+            let hit = || scene.way.hit_between([0.0, span[1]], 0.0, &crosswalk.passage);
+            is_any |= scene.world.is_claimed(id) && hit().is_some_and(|hit| hit.metres > span[0]);
+        });
+    }
+    is_any
 }
 
 /// The policy of a roundabout: whoever is about to come round the ring goes first.

@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::{scene::Scene, swerve::Swerve};
 use crate::{
-    roads::{LaneId, Line, Passage, Piece, Pose, Town},
+    map::Side,
+    roads::{LaneId, Line, Passage, Piece, Pose, Section, Town},
     steering::Shape,
 };
 
@@ -23,8 +24,26 @@ pub(super) struct Stage {
     pub span: Range<f32>,
     /// Metres along the lane at which it passes places of the route.
     pub calls: Vec<f32>,
-    /// The way on to the next stage.
+    /// The way on to the next stage, and the side to which that turns off, if there is a choice.
     pub passage: Option<Passage>,
+    pub turns_off: Option<Side>,
+    /// What every thought asks about its road. In a large town the road itself is seldom in the cache.
+    pub section: Section,
+    pub has_way_on: bool,
+}
+
+impl Stage {
+    fn new(town: &Town, lane: LaneId, start: f32) -> Self {
+        Self {
+            lane,
+            span: start..start + town.streets.lane(lane).length(),
+            calls: Vec::new(),
+            passage: None,
+            turns_off: None,
+            section: town.streets.road(lane.road).section(),
+            has_way_on: town.streets.turns(lane.road).next().is_some(),
+        }
+    }
 }
 
 /// Road on which a car must not wait, from where its centre stops before it to where it is clear.
@@ -57,8 +76,7 @@ pub(super) struct Course {
 impl Course {
     /// For a car that is `along` metres along `lane`.
     pub fn new(town: &Town, lane: LaneId, along: f32) -> Self {
-        let stage = Stage { lane, span: 0.0..town.streets.lane(lane).length(), calls: Vec::new(), passage: None };
-        let mut course = Self { along, stages: vec![stage], ..Self::default() };
+        let mut course = Self { along, stages: vec![Stage::new(town, lane, 0.0)], ..Self::default() };
         course.lay(town);
         course
     }
@@ -88,15 +106,15 @@ impl Course {
 
     /// Adds a lane at the far end. Call [`lay`](Self::lay) afterwards.
     pub fn push(&mut self, town: &Town, lane: LaneId, passage: Passage) {
-        let last = self.stages.len() - 1;
-        let start = self.stages[last].span.end + passage.length();
-        self.stages[last].passage = Some(passage);
-        self.stages.push(Stage {
-            lane,
-            span: start..start + town.streets.lane(lane).length(),
-            calls: Vec::new(),
-            passage: None,
-        });
+        let (streets, index) = (&town.streets, self.stages.len() - 1);
+        let last = &mut self.stages[index];
+        let (start, has_choice) =
+            (last.span.end + passage.length(), streets.junction(streets.road(last.lane.road).to).arms != 2);
+        let turn = streets.turn(last.lane.road, lane.road).filter(|turn| has_choice && !turn.is_straight());
+        last.turns_off =
+            turn.map(|turn| if turn.to_kerb * town.rules.drive_on.sign() > 0.0 { Side::Left } else { Side::Right });
+        last.passage = Some(passage);
+        self.stages.push(Stage::new(town, lane, start));
     }
 
     /// Forgets all that comes after the lane of `stage`. Call [`lay`](Self::lay) afterwards.
@@ -229,7 +247,7 @@ impl Course {
     /// The zone of the junction at the end of `stage`.
     #[inline]
     fn junction_zone(&self, stage: usize, scene: &Scene<'_>) -> Option<Zone> {
-        let Stage { lane, span, calls, passage } = &self.stages[stage];
+        let Stage { span, calls, passage, section, .. } = &self.stages[stage];
         let zone = |span, last, turning_space| Zone { span, stages: stage..last, has_swerve: false, turning_space };
         let Some(passage) = passage else {
             // The route ends in the junction.
@@ -240,8 +258,7 @@ impl Course {
                 .filter(|zone| !zone.span.is_empty());
         };
         let widths = scene.profile.width + scene.world.largest().map_or(0.0, |it| it.size.y).max(scene.profile.width);
-        let hold =
-            if scene.town.streets.road(lane.road).is_too_narrow(widths) { span.start } else { span.end - passage.hold };
+        let hold = if section.is_too_narrow(widths) { span.start } else { span.end - passage.hold };
         let clear = match passage.turning_space {
             Some(_) => self.end() + scene.profile.length,
             None => self.stages[stage + 1].span.start + passage.clear,
@@ -304,8 +321,7 @@ impl Course {
         }
         let end = self.along + metres;
         let mut along = if self.is_astray(scene) { self.trace_return(scene, end) } else { self.along };
-        let mut has_room = true;
-        while along < end && has_room {
+        while along < end && scene.way.has_room() {
             let piece = if along + 0.01 < self.beneath.until { self.beneath } else { self.piece_at(along + 0.01) };
             if self.swerve.is_none() && piece.start.bend != 0.0 {
                 let next = piece.until.min(end).max(along + 0.01);
@@ -320,7 +336,7 @@ impl Course {
                 next = next.min(from.max(along + scene.way.leg_on(1.0 / radius)));
             }
             along = next.max(along + 0.01);
-            has_room = scene.way.lead_to(self.swerved(piece.at(along), along).place, along - self.along);
+            scene.way.lead_to(self.swerved(piece.at(along), along).place, along - self.along);
         }
     }
 

@@ -33,6 +33,8 @@ pub struct Driver {
     since_thought: f32,
     until_thought: Option<u32>,
     is_thought_due: bool,
+    /// It had nothing to mind at its last thought, so it leaves out the next.
+    is_at_ease: bool,
     pace: Pace,
     decision: Decision,
     pub(super) task: Task,
@@ -53,6 +55,7 @@ impl Driver {
             since_thought: 0.0,
             until_thought: None,
             is_thought_due: false,
+            is_at_ease: false,
             pace: Pace::default(),
             decision: Decision::default(),
             task: Task::Lost,
@@ -110,6 +113,7 @@ impl Driver {
         let (is_due, cannot_wait, until_thought) = match self.until_thought {
             // Cars take turns to think, so that every step costs about the same.
             None => (true, true, me.id % period()),
+            Some(0) if std::mem::take(&mut self.is_at_ease) => (false, false, period() - 1),
             Some(0) => (true, clock.dt > SHORT_STEP, period() - 1),
             Some(steps) => (false, false, steps - 1),
         };
@@ -145,6 +149,9 @@ impl Driver {
         let verdict = self.task.think(scene, &mut self.mind, transition);
 
         self.pace.take(&verdict.ask, scene);
+        self.is_at_ease = matches!(&self.task, Task::Cruise(cruise) if cruise.is_at_ease)
+            && matches!(verdict.ask.state, State::Cruising | State::Cornering)
+            && clock.dt <= SHORT_STEP;
         let (mind, decision) = (&mut *self.mind, &mut self.decision);
         let state = if matches!(self.task, Task::Manoeuvre(_)) && decision.state == State::Reversing {
             State::Reversing
@@ -163,6 +170,7 @@ impl Driver {
         (signal.state, signal.waits_for, signal.is_careful) = (state, verdict.ask.cause, is_careful);
         (signal.velocity, signal.still_for, signal.is_jammed) =
             (me.velocity, mind.progress.still_for, mind.progress.is_jammed());
+        signal.is_struggling = mind.progress.is_struggling(speed) && mind.bound_for.is_none();
         signal.cruising_speed = (verdict.behaviour == Behaviour::Seek).then_some(profile.max_speed);
         signal.stays |= state == State::Parked || mind.progress.is_stranded();
     }
@@ -184,12 +192,11 @@ impl Driver {
         if mind.progress.stood_for == 0.0 && mind.progress.strained_for == 0.0 || is_waiting_to_pass {
             return None;
         }
-        let is_astray =
-            course.is_none_or(|course| course.is_astray(scene) || course.swerve.is_some_and(|it| it.is_cleared));
-        let trouble = recovery::diagnose(&mind.progress, profile.patience, is_astray, || {
+        let is_astray = self.task.is_astray(scene);
+        let trouble = recovery::diagnose(&mut mind.progress, profile.patience, is_astray, || {
             recovery::holdup(scene, &self.decision)
         })?;
-        let remedy = recovery::remedy(trouble, mind.progress.tries, is_astray)
+        let remedy = Some(recovery::remedy(trouble, mind.progress.tries, is_astray))
             .filter(|_| mind.whims.random::<f32>() < ACTS_A_SECOND * scene.elapsed)?;
         let then =
             if let Task::Roam(roam) = &self.task { Some(roam.aim).filter(|aim| *aim == Aim::Place) } else { None };
@@ -250,7 +257,7 @@ impl Driver {
             Task::Cruise(cruise) => cruise.steer(me, profile, dt),
             Task::Roam(roam) => (roam.target, 0.0),
             Task::Manoeuvre(manoeuvre) => {
-                (self.decision.intent, self.decision.state) = manoeuvre.steer(&me.shape, profile);
+                (self.decision.intent, self.decision.state) = manoeuvre.steer(me, profile, dt);
                 return self.pace = Pace::default();
             }
             Task::Lost | Task::Parked => {

@@ -14,6 +14,7 @@ pub struct Intent {
     /// What the rules leave of that, in m/s; negative in reverse.
     pub speed: f32,
     /// The part of `speed` that a body with momentum leaves out for now, so that its force does not jump.
+    /// In a manoeuvre it has the other sign, so that the car answers sooner.
     pub eased_off: f32,
     /// The curvature of its lane in 1/m, positive to the left. It steers that much besides.
     pub bend: f32,

@@ -27,6 +27,8 @@ mod odds {
     /// From one dead end into another, where there is a way out.
     pub const DEAD_END_AGAIN: f64 = 1e-3;
     pub const JUST_TAKEN: f64 = 0.02;
+    /// A third time round a small circle.
+    pub const ROUND_AND_ROUND: f64 = 1e-15;
     pub const TOO_NARROW: f64 = 0.02;
     pub const FROM_WRONG_LANE: f64 = 0.02;
     /// A dead end that the car can hardly turn round in, and a turn that it cannot take in one go.
@@ -38,6 +40,8 @@ mod odds {
     /// Back down the same street: in one go, and by going to and fro.
     pub const BACK: f64 = 1e-9;
     pub const BACK_AWKWARDLY: f64 = 1e-30;
+    /// On top of that, for the dead end that it is just coming out of.
+    pub const BACK_INTO_DEAD_END: f64 = 1e-30;
 }
 
 /// Where a car has to go.
@@ -106,8 +110,8 @@ pub(super) struct Itinerary {
     /// Roads that are chosen, but not in the course yet, and the spot on the last of them.
     ahead: VecDeque<RoadId>,
     spot: Option<Spot>,
-    /// The roads that a wanderer drew last, enough to notice that it is going round a building.
-    recent: [RoadId; 5],
+    /// The roads that a wanderer drew last, enough to notice that it is going round a building again and again.
+    recent: [RoadId; 8],
     /// Used for nothing but turns, so that they are the same in every mode.
     pub turns: Pcg32,
 }
@@ -122,7 +126,7 @@ impl Itinerary {
             leaning: Vec2::ZERO,
             ahead: VecDeque::new(),
             spot: None,
-            recent: [RoadId::end(); 5],
+            recent: [RoadId::end(); 8],
             turns,
         }
     }
@@ -145,6 +149,14 @@ impl Itinerary {
     pub fn forget(&mut self) {
         self.ahead.clear();
         self.spot = None;
+    }
+
+    /// The same, when the last so many `roads` of the course are struck off too, and so will not have been taken.
+    pub fn think_again(&mut self, roads: usize) {
+        let count = (roads + self.ahead.len()).min(self.recent.len());
+        self.recent[..count].fill(RoadId::end());
+        self.recent.rotate_left(count);
+        self.forget();
     }
 
     /// Takes back the roads after the first of `course`, so that a new course takes the same.
@@ -197,8 +209,7 @@ impl Itinerary {
         let Some(road) = self.ahead.pop_front() else { return false };
         let spot = self.spot.take_if(|_| self.ahead.is_empty());
         let lane = self.pick_lane(scene, from, road, spot);
-        let [build, largest] = scene.builds();
-        course.push(scene.town, lane, scene.town.passage(from, lane, &build, &largest));
+        course.push(scene.town, lane, scene.passage(from, lane));
         course.stages.last_mut().into_iter().for_each(|stage| stage.calls.extend(spot.map(|spot| spot.along)));
         true
     }
@@ -249,10 +260,12 @@ impl Itinerary {
             || streets.lanes_of(to).any(|to| scene.town.fits(from_lane, to, &profile.build()));
         let factors = [
             (turn.is_back, if fits { odds::BACK } else { odds::BACK_AWKWARDLY }),
+            (turn.is_back && streets.leads_inwards(to), odds::BACK_INTO_DEAD_END),
             (!road.is_on_circuit, odds::NO_WAY_OUT),
             (road.is_dead_end && !turn.is_back, if comes_out { odds::DEAD_END_AGAIN } else { odds::INTO_DEAD_END }),
             (self.recent[..4].contains(&to), odds::JUST_TAKEN),
-            (road.is_too_narrow(2.0 * profile.width), odds::TOO_NARROW),
+            (self.goes_in_circles(scene, to), odds::ROUND_AND_ROUND),
+            (road.section().is_too_narrow(2.0 * profile.width), odds::TOO_NARROW),
             (lane.is_some_and(|lane| !turn.lanes.contains(&lane)), odds::FROM_WRONG_LANE),
             (!turn.is_back && !fits, odds::TOO_TIGHT),
             (!turn.is_back && is_cramped(scene, to), odds::CRAMPED),
@@ -263,6 +276,15 @@ impl Itinerary {
             leaning => (KEENNESS * leaning.dot(road.lanes[0].at(0.0).direction)).exp(),
         };
         factors.into_iter().filter(|factor| factor.0).map(|factor| factor.1).product::<f64>() * f64::from(leaning)
+    }
+
+    /// Whether it has just taken `road` twice, without getting away from it in between.
+    fn goes_in_circles(&self, scene: &Scene<'_>, road: RoadId) -> bool {
+        /// In metres.
+        const NEAR: f32 = 26.0;
+        let end_of = |road: RoadId| Some(scene.town.streets.graph().node_weight(road)?.lanes[0].end().place);
+        let is_near = |other: &&RoadId| end_of(**other).zip(end_of(road)).is_some_and(|(a, b)| a.distance(b) < NEAR);
+        self.recent.contains(&road) && self.recent.iter().take_while(is_near).filter(|&&it| it == road).count() > 1
     }
 
     /// The spots for the place after `passed` others, each with the metres that it is worse than the best.
@@ -290,7 +312,7 @@ impl Itinerary {
             return Some((spot.along - along + worse + f32::from(is_blocked) * SHUNNED, Vec::new(), spot));
         }
         let toll = |_, to: RoadId| {
-            let is_narrow = streets.road(to).is_too_narrow(2.0 * scene.profile.width);
+            let is_narrow = streets.road(to).section().is_too_narrow(2.0 * scene.profile.width);
             f32::from(self.shuns(scene, to).is_some()) * SHUNNED + f32::from(is_narrow) * NARROW
         };
         let (metres, roads) = scene.town.roads_to(road, Some(&goals).filter(|goals| !goals.is_empty())?, toll)?;

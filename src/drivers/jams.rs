@@ -1,10 +1,12 @@
 //! Looking down a street before turning into it.
 
 use super::{itinerary::Dislike, scene::Scene};
-use crate::roads::LaneId;
+use crate::roads::{LaneId, RoadId};
 
 /// Cars on their way to the head of a dead end, from which it is busy.
 const BUSY: usize = 2;
+/// The speed in m/s below which a car is in a queue.
+const QUEUEING: f32 = 0.5;
 
 /// How much a wanderer would rather not take `lane`, because it would only add to a queue or a pile.
 pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike> {
@@ -18,6 +20,10 @@ pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike>
             .world
             .cars_on(road, &mut |_, signal| (is_jammed, bound_in) = (is_jammed || signal.is_jammed, bound_in + 1));
     }
+    // So do those who queue to get out again.
+    if let Some(back) = last.and_then(|last| streets.road(last).back) {
+        scene.world.cars_on(back, &mut |_, signal| bound_in += usize::from(signal.velocity.length() < QUEUEING));
+    }
     let (line, mut bounds) = (streets.lane(lane), streets.junction(streets.road(lane.road).to).bounds);
     bounds.cover(line.at(scene.profile.length.min(line.length())).place, 0.0);
     scene.look(bounds.centre(), bounds.extent());
@@ -28,4 +34,15 @@ pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike>
         _ if is_jammed || last.is_some() && bound_in == BUSY => Some(Dislike::Mild),
         _ => signals.any(|it| it.is_jammed && (it.berth.is_none() || !scene.is_careful)).then_some(Dislike::Mild),
     }
+}
+
+/// How surely the street of `road` is jammed, from 0 to 1, going by the other cars in it that get nowhere.
+pub(super) fn share_jammed(scene: &Scene<'_>, road: RoadId) -> f32 {
+    /// So many are a jam.
+    const A_JAM: f32 = 2.0;
+    let mut count = 0.0;
+    for road in [Some(road), scene.town.streets.road(road).back].into_iter().flatten() {
+        scene.world.cars_on(road, &mut |id, signal| count += f32::from(id != scene.me.id && signal.is_jammed));
+    }
+    (count / A_JAM).min(1.0)
 }

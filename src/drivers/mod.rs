@@ -14,7 +14,8 @@
 //! | `recovery` | noticing that the car is stuck, and the remedies |
 //! | [`Driver`], [`Fleet`] | one car's thought, and the step of all of them |
 //!
-//! A driver thinks ten times a second, and at every step while it sees the player. In between it
+//! A driver thinks ten times a second: half as often while it has nothing to mind, and at every step
+//! while it sees the player. In between it
 //! only steers. It knows the world through [`Surroundings`] and never moves anything: the same
 //! [`Intent`] is carried out by forces or kinematically.
 

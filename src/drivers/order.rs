@@ -16,6 +16,10 @@ const LONGEST_CONVOY: u8 = 4;
 const ON_IT: f32 = 0.35;
 /// Seconds that another car must be from the ground, for a car to slip across before it.
 const SLIPPING_TIME: f32 = 2.5;
+/// The speed in m/s that a car which stands would soon have.
+const SETTING_OFF: f32 = 5.0;
+/// Metres beyond which even a car that must not be kept waiting is too far off to mind.
+const FAR_OFF: f32 = 25.0;
 
 /// The ticket of the car just ahead, and this car's place in its convoy, if that has room for one more.
 pub(super) fn convoy_ahead(scene: &Scene<'_>) -> Option<(Ticket, u8)> {
@@ -26,11 +30,16 @@ pub(super) fn convoy_ahead(scene: &Scene<'_>) -> Option<(Ticket, u8)> {
     (claim.convoy + 1 < LONGEST_CONVOY).then_some((claim.ticket, claim.convoy + 1))
 }
 
+/// Metres that `other` must be from the ground of a convoy, for that to go before it. It does not
+/// pass one that has stood through a red light.
+pub(super) fn convoy_headway(scene: &Scene<'_>, other: &Signal) -> f32 {
+    let has_waited = |claim: &Claim| scene.clock.since(claim.ticket.step()) > scene.profile.patience;
+    if other.velocity.length() < SETTING_OFF && other.claims().any(has_waited) { FAR_OFF } else { 0.0 }
+}
+
 /// Metres that `other` must be from the ground of a car that has stood for `still_for` seconds and
 /// wants to go before it. One that has stood longer is let go as soon as it is near.
 pub(super) fn headway(other: &Signal, still_for: f32) -> f32 {
-    /// The speed in m/s that one which stands would soon have.
-    const SETTING_OFF: f32 = 5.0;
     SLIPPING_TIME * other.velocity.length().max(if other.still_for >= still_for { SETTING_OFF } else { 0.0 })
 }
 
@@ -48,19 +57,13 @@ pub(super) fn earliest_ticket(
     scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
         let needs = scene.profile.stopping_distance(signal.velocity.length()) + headway(signal) + ON_IT;
         let goes_further = signal.berth.is_none_or(|berth| berth.lane != exit);
-        let is_shut_in = || {
-            goes_further
-                && signal.claims().flat_map(Claim::ground).any(|ground| berth.is_some_and(|it| it.gap(&ground).0 < 0.0))
-        };
+        let is_shut_in =
+            || goes_further && berth.is_some_and(|it| signal.claims().any(|other| other.comes_within(0.0, &it)));
         for other in signal.claims().filter(|other| id != scene.me.id && other.ticket < claim.ticket) {
-            let span = [other.progress, other.progress + needs];
+            let span = [other.progress, other.progress + needs + if other.is_off_lane { FAR_OFF } else { 0.0 }];
             let committed = other.legs.iter().filter(|leg| leg.span[1] > span[0] && leg.span[0] < span[1]);
             let mut committed = committed.map(|leg| leg.swept_between(span[0], span[1]));
-            if other.ticket > wanted
-                && (other.is_off_lane
-                    || committed.any(|theirs| claim.ground().any(|mine| mine.gap(&theirs).0 < ON_IT))
-                    || is_shut_in())
-            {
+            if other.ticket > wanted && (committed.any(|theirs| claim.comes_within(ON_IT, &theirs)) || is_shut_in()) {
                 wanted = other.ticket;
             }
         }

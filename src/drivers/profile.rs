@@ -259,10 +259,16 @@ impl Profile {
     /// The tightest arc, in metres, that it can hold at the speed at which it corners.
     #[inline]
     pub fn corner_radius(&self) -> f32 {
+        let speed = if self.slows_for_corners { self.arrival_speed.min(self.max_speed) } else { self.max_speed };
+        (speed * speed * self.mass / (UTMOST_SHARE * self.max_force)).max(self.crawling_radius())
+    }
+
+    /// The tightest arc, in metres, that it plans at any speed.
+    #[inline]
+    pub(super) fn crawling_radius(&self) -> f32 {
         /// A little short of full lock, so that it can still correct its line.
         const SPARE_LOCK: f32 = 1.08;
-        let speed = if self.slows_for_corners { self.arrival_speed.min(self.max_speed) } else { self.max_speed };
-        (speed * speed * self.mass / (UTMOST_SHARE * self.max_force)).max(SPARE_LOCK * self.turning_radius)
+        SPARE_LOCK * self.turning_radius
     }
 
     /// The speed in m/s at which one that never brakes can just hold an arc of `radius` metres.

@@ -38,6 +38,8 @@ pub(super) struct Progress {
     /// Tries to get free since it last got somewhere.
     pub tries: u8,
     last_place: Option<Vec2>,
+    /// Its speed along its axis at the last thought, in m/s.
+    last_made: f32,
     still_at: Vec2,
     lost_at: Vec2,
 }
@@ -50,6 +52,11 @@ impl Progress {
         const WANTS: f32 = 0.3;
         const MAKES_SHARE: f32 = 0.2;
         const MAKES: f32 = 0.9;
+        /// It also does if it makes less than this share and gains less than these m/s², as when it shoves another.
+        const SHOVING_SHARE: f32 = 0.35;
+        const GAINS: f32 = 0.3;
+        /// The speed in m/s below which creeping up to something in the way is as good as standing before it.
+        const CREEPS: f32 = 1.6;
         let (me, profile) = (scene.me.shape, scene.profile);
         let moved = me.centre - self.last_place.replace(me.centre).unwrap_or(me.centre);
         self.odometer = (self.odometer + moved.length()) % ODOMETER_RANGE;
@@ -66,11 +73,16 @@ impl Progress {
         }
         self.tries = if self.lost_for == 0.0 { 0 } else { self.tries };
         let (wanted, made) = (last.intent.speed.abs(), moved.dot(me.axis).abs() / scene.elapsed);
-        let strains = wanted > WANTS * vigour && made < (MAKES_SHARE * wanted).min(MAKES) * vigour * vigour;
+        let gains = (made - std::mem::replace(&mut self.last_made, made)) / scene.elapsed;
+        let strains = wanted > WANTS * vigour
+            && (made < (MAKES_SHARE * wanted).min(MAKES) * vigour * vigour
+                || made < SHOVING_SHARE * wanted && gains < GAINS * vigour * vigour);
         self.strained_for = (self.strained_for + if strains { scene.elapsed } else { -scene.elapsed }).max(0.0);
         // Being shoved backwards is no progress either.
         let is_held = made < 2.0 * WANTS || moved.dot(me.axis) < 0.0;
-        self.stood_for = if wanted < WANTS * vigour && is_held { self.stood_for + scene.elapsed } else { 0.0 };
+        let creeps = last.state == State::Blocked && wanted.max(made) < CREEPS;
+        self.stood_for =
+            if creeps || wanted < WANTS * vigour && is_held { self.stood_for + scene.elapsed } else { 0.0 };
         if self.stood_for > 0.0 && super::passers_by::is_letting_cross(scene, last) {
             self.stood_for = 0.0;
         }
@@ -84,6 +96,13 @@ impl Progress {
     /// Whether even a wild driver takes care for now, to get out of a wreck.
     pub fn is_sobering(&self, max_speed: f32) -> bool {
         self.tries > 0 && self.lost_for > SOMEWHERE / max_speed + SOBER_AFTER
+    }
+
+    /// Whether it is trying to get free, and at `speed` has not yet.
+    pub fn is_struggling(&self, speed: f32) -> bool {
+        /// In m/s.
+        const DRIVING_OFF: f32 = 3.0;
+        self.tries > 0 && speed < DRIVING_OFF
     }
 
     /// Whether it has tried and failed to get free, so that others had better go round.
@@ -102,12 +121,12 @@ impl Progress {
 pub(super) enum Holdup {
     /// Its turn, or a car that will move.
     Traffic,
+    /// A red light or a crosswalk further up the queue, which is nobody's fault however long it takes.
+    Signal,
     /// A wall, an obstacle, or a car that stays where it is.
     Fixture,
-    /// Someone on foot, or the player, right in front of it.
+    /// Someone on foot, or the player's car, right in front of it.
     Person,
-    /// The same, further up the queue.
-    PersonAhead,
     /// A car in front that wants to back up.
     Reverser,
     /// Itself: the cars wait in a circle.
@@ -127,10 +146,10 @@ pub(super) fn holdup(scene: &Scene<'_>, last: &Decision) -> Holdup {
         _ => {}
     }
     let mut chain = std::iter::successors(last.waits_for, |&id| scene.world.signal(id)?.waits_for).take(LONGEST_CHAIN);
-    let is_person = |id| scene.world.signal(id).is_none();
-    match chain.find(|&id| id == scene.me.id || is_person(id)) {
+    let is_at_signal = |id| scene.world.signal(id).is_some_and(|it| matches!(it.state, State::Red | State::Waiting));
+    match chain.find(|&id| id == scene.me.id || is_at_signal(id)) {
         Some(id) if id == scene.me.id => Holdup::Circle,
-        Some(_) => Holdup::PersonAhead,
+        Some(_) => Holdup::Signal,
         None => Holdup::Traffic,
     }
 }
@@ -151,9 +170,9 @@ pub(super) enum Trouble {
     Stranded,
 }
 
-/// What is wrong, if anything. `holdup` is asked only of a car that stands.
+/// What is wrong, if anything. `holdup` is asked only of a car that stands. Time spent waiting for a signal is struck off.
 pub(super) fn diagnose(
-    progress: &Progress,
+    progress: &mut Progress,
     patience: f32,
     is_astray: bool,
     holdup: impl FnOnce() -> Holdup,
@@ -163,6 +182,10 @@ pub(super) fn diagnose(
     }
     let stood_for = Some(progress.stood_for).filter(|&seconds| seconds > A_STANDSTILL)?;
     match holdup() {
+        Holdup::Signal => {
+            progress.stood_for = 0.0;
+            None
+        }
         Holdup::Fixture => Some(Trouble::Cornered),
         Holdup::Reverser => Some(Trouble::InTheWay),
         Holdup::Person => (stood_for > patience).then_some(Trouble::TooCloseToPass),
@@ -171,7 +194,6 @@ pub(super) fn diagnose(
             (stood_for > if is_astray { A_STANDSTILL } else { A_LONG_STANDSTILL }).then_some(Trouble::Deadlocked)
         }
         Holdup::Traffic => (stood_for > ENDLESS_QUEUE * patience).then_some(Trouble::Stranded),
-        Holdup::PersonAhead => None,
     }
 }
 
@@ -188,34 +210,46 @@ pub(super) enum Remedy {
 }
 
 /// What to do about `trouble`, after so many `tries`.
-pub(super) fn remedy(trouble: Trouble, tries: u8, is_astray: bool) -> Option<Remedy> {
+pub(super) fn remedy(trouble: Trouble, tries: u8, is_astray: bool) -> Remedy {
     match (trouble, tries) {
-        (Trouble::InTheWay, _) => Some(Remedy::BackUp),
-        (Trouble::Cornered | Trouble::TooCloseToPass, 0) if !is_astray => Some(Remedy::BackUp),
-        (Trouble::TooCloseToPass, 1..4) | (Trouble::Stranded, _) => Some(Remedy::GiveUpRoad),
-        (Trouble::TooCloseToPass, _) => None,
-        (Trouble::Cornered, 4..) => Some(Remedy::GiveUpRoad),
-        (Trouble::Cornered, 2..) | (Trouble::Deadlocked, 1..) if !is_astray => Some(Remedy::GiveUpRoad),
-        (_, tries) if tries % 4 == 3 => Some(Remedy::Shuffle),
-        _ => Some(Remedy::LineUp),
+        (Trouble::InTheWay, _) => Remedy::BackUp,
+        (Trouble::Cornered | Trouble::TooCloseToPass, 0) if !is_astray => Remedy::BackUp,
+        (Trouble::Stranded, _) => Remedy::GiveUpRoad,
+        (Trouble::TooCloseToPass, tries) if tries % 4 != 0 => Remedy::GiveUpRoad,
+        (Trouble::Cornered, 4..) => Remedy::GiveUpRoad,
+        (Trouble::Cornered, 2..) | (Trouble::Deadlocked, 1..) if !is_astray => Remedy::GiveUpRoad,
+        (_, tries) if tries % 4 == 3 => Remedy::Shuffle,
+        _ => Remedy::LineUp,
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::drivers::{Intent, Profile, fixture::Fixture};
 
     fn after_standing(seconds: f32, is_astray: bool, holdup: Holdup) -> Option<Trouble> {
-        diagnose(&Progress { stood_for: seconds, ..Progress::default() }, 6.0, is_astray, || holdup)
+        diagnose(&mut Progress { stood_for: seconds, ..Progress::default() }, 6.0, is_astray, || holdup)
     }
 
     #[test]
     fn a_queue_is_no_trouble_but_a_wall_soon_is() {
-        assert_eq!([Holdup::Traffic, Holdup::PersonAhead].map(|holdup| after_standing(20.0, false, holdup)), [None; 2]);
+        assert_eq!(after_standing(20.0, false, Holdup::Traffic), None);
         assert_eq!(
             [0.5, 1.0].map(|seconds| after_standing(seconds, false, Holdup::Fixture)),
             [None, Some(Trouble::Cornered)]
         );
+    }
+
+    #[test]
+    fn creeping_up_to_a_wall_counts_as_standing_before_it() {
+        let stood_for = |state| {
+            let (mut progress, intent) = (Progress::default(), Intent { speed: 1.0, ..Intent::default() });
+            Fixture::new(Profile::safe(), 1.0)
+                .ask(|scene| progress.note(scene, &Decision { state, intent, ..Decision::default() }));
+            progress.stood_for
+        };
+        assert_eq!([State::Blocked, State::Following].map(stood_for), [0.1, 0.0]);
     }
 
     #[test]
@@ -236,7 +270,7 @@ mod tests {
 
     #[test]
     fn a_blocked_road_is_first_tried_from_further_back_and_in_the_end_given_up() {
-        let remedies = [0, 1, 2].map(|tries| remedy(Trouble::Cornered, tries, false).unwrap());
+        let remedies = [0, 1, 2].map(|tries| remedy(Trouble::Cornered, tries, false));
         assert_eq!(remedies, [Remedy::BackUp, Remedy::LineUp, Remedy::GiveUpRoad]);
     }
 }

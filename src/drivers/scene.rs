@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Clock, Profile, Seen, Signal, Sort, Surroundings, sees, way::Way};
 use crate::{
-    roads::{Build, Light, Pose, RoadId, Town},
+    roads::{Build, LaneId, Light, Passage, Pose, RoadId, Town},
     steering::Shape,
 };
 
@@ -152,9 +152,11 @@ impl<'a> Scene<'a> {
         profile.look_ahead * self.speed.max(profile.max_speed / 2.0) + pulling_out
     }
 
-    /// The build of this car, and of the one for which it leaves room.
-    pub fn builds(&self) -> [Build; 2] {
-        let own = self.profile.build();
-        [own, self.world.largest().unwrap_or(own)]
+    /// The car's way from one lane to the next. Where none fits its speed, it is the one to take at a crawl.
+    pub fn passage(&self, from: LaneId, to: LaneId) -> Passage {
+        let passage_of = |build: Build| self.town.passage(from, to, &build, &self.world.largest().unwrap_or(build));
+        let (usual, radius) = (self.profile.build(), self.profile.crawling_radius());
+        let passage = passage_of(usual);
+        if passage.fits() || usual.radius <= radius { passage } else { passage_of(Build { radius, ..usual }) }
     }
 }

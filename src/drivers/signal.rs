@@ -27,6 +27,11 @@ impl Ticket {
         Self { number: step as i64 * Self::SPACING, owner }
     }
 
+    /// The step from which it dates.
+    pub fn step(self) -> u64 {
+        (self.number / Self::SPACING).max(0) as u64
+    }
+
     /// One for `owner` that is so many numbers later; negative is earlier.
     pub fn moved(self, numbers: i64, owner: u32) -> Self {
         Self { number: self.number + numbers, owner }
@@ -74,6 +79,15 @@ impl Claim {
     pub fn ground(&self) -> impl Iterator<Item = Shape> + Clone {
         self.legs.iter().filter(|leg| leg.span[1] > self.progress).map(|leg| leg.swept_from(self.progress))
     }
+
+    /// Whether any of that is within `margin` metres of `shape`.
+    #[inline]
+    pub fn comes_within(&self, margin: f32, shape: &Shape) -> bool {
+        let reach = shape.extent() + margin;
+        let is_near = |centre: Vec2, extent: Vec2| (centre - shape.centre).abs().cmplt(extent + reach).all();
+        is_near(self.bounds.centre(), self.bounds.extent())
+            && self.ground().any(|ground| is_near(ground.centre, ground.extent()) && ground.gap(shape).0 < margin)
+    }
 }
 
 /// A car's place in the queue of the lane in which it may next have to wait.
@@ -117,6 +131,8 @@ pub struct Signal {
     pub(super) stays: bool,
     /// It has got nowhere for so long that others had better take another street.
     pub(super) is_jammed: bool,
+    /// It is trying to get free, and needs room for that.
+    pub(super) is_struggling: bool,
     /// Its top speed in m/s, while nothing holds it back.
     pub(super) cruising_speed: Option<f32>,
     /// Seconds for which it has stood.

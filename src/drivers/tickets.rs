@@ -8,7 +8,7 @@
 
 use super::{
     Seen, Signal, State,
-    clearance::{is_narrowed, is_unobstructed, queue_ahead, ring_is_clear, traffic_on},
+    clearance::{is_being_crossed, is_narrowed, is_unobstructed, queue_ahead, ring_is_clear, traffic_on},
     course::{Course, Zone},
     order,
     scene::Scene,
@@ -39,6 +39,8 @@ pub(super) enum Refusal {
     NoRoom(usize, Option<u32>),
     /// This car comes the other way, or round the ring.
     Traffic(u32),
+    /// People are crossing the street that it wants to turn into.
+    Crosswalk,
     /// Someone stands in the road, and may yet move.
     Person(u32),
 }
@@ -52,6 +54,8 @@ struct Held {
     step: u64,
     span: [f32; 2],
     exit: LaneId,
+    /// It is for passing something, at which the two directions take strict turns.
+    is_pass: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,9 +64,11 @@ pub(super) struct Tickets {
     held: [Option<Held>; 2],
     /// The step since which it has stood at its line.
     waiting_since: Option<u64>,
+    /// The seconds of that for which the light was red.
+    red_for: f32,
     /// One that it keeps for its next zone, having been put off its course in the middle of the last.
     pub kept: Option<Ticket>,
-    /// One that it had to hand in unused when the light changed.
+    /// One that it had to hand in unused, or that dates from when it came to a red light.
     unused: Option<Ticket>,
     /// The ground that it has claimed for turning round.
     pub turning_space: Option<Leg>,
@@ -80,19 +86,25 @@ impl Tickets {
         self.held[0].as_ref().map(|held| held.claim.ticket)
     }
 
+    /// Whether it has yet to [`confirm`](Self::confirm) the last.
+    pub fn is_fresh(&self) -> bool {
+        self.is_fresh
+    }
+
     /// Each ticket, with the metres from `along` to the end of its zone.
     pub fn precedence(&self, along: f32) -> [Option<(Ticket, f32)>; 2] {
         self.held.each_ref().map(|held| held.as_ref().map(|held| (held.claim.ticket, held.span[1] - along)))
     }
 
-    /// Seconds for which it has stood at its line.
+    /// Seconds for which it has stood at its line, other than at red.
     pub fn waited(&self, scene: &Scene<'_>) -> f32 {
-        self.waiting_since.map_or(0.0, |since| scene.clock.since(since))
+        self.waiting_since.map_or(0.0, |since| scene.clock.since(since) - self.red_for)
     }
 
-    /// Hands in those whose zones reach beyond `along`.
+    /// Hands in those whose zones reach beyond `along`. With its next, it may go before those who have come since.
     pub fn give_up_beyond(&mut self, along: f32) {
-        self.held.iter_mut().for_each(|held| *held = held.take().filter(|held| held.span[1] <= along));
+        let given_up = self.held.iter_mut().filter_map(|held| held.take_if(|held| held.span[1] > along));
+        self.unused = given_up.map(|held| held.claim.ticket).chain(self.unused).min();
     }
 
     /// Hands in all, because the car leaves its course. If it is turning round, it keeps its place in the order.
@@ -100,18 +112,16 @@ impl Tickets {
         *self = Self {
             kept: self.first().filter(|_| turns_round),
             turning_space: self.turning_space.filter(|_| turns_round),
+            unused: self.first().or(self.unused).filter(|_| !turns_round),
             ..Self::default()
         };
     }
 
-    /// The same for a light that has changed. At the next green it may go before those who have come since.
+    /// Hands in those for what lies beyond a light that has changed, at the end of `lane`.
     pub fn stop_for_light(&mut self, along: f32, lane: LaneId) {
         // The ticket that lets it into a short lane can reach past the light.
         let into_lane = self.held.iter().flatten().filter(|held| held.exit == lane).map(|held| held.span[1]);
-        let along = into_lane.fold(along, f32::max);
-        self.unused =
-            self.held.iter().flatten().find(|held| held.span[1] > along).map(|held| held.claim.ticket).or(self.unused);
-        self.give_up_beyond(along);
+        self.give_up_beyond(into_lane.fold(along, f32::max));
     }
 
     /// Notes that the car has come to `along`, and hands in a ticket that it has used.
@@ -169,11 +179,13 @@ impl Tickets {
         if to_line > scene.profile.asking_distance(scene.speed) || self.held[1].is_some() {
             return Err(Refusal::TooEarly);
         }
-        if to_line < INSIDE {
-            self.waiting_since.get_or_insert(scene.clock.step);
+        if to_line < INSIDE && self.waiting_since.is_none() {
+            (self.waiting_since, self.red_for) = (Some(scene.clock.step), 0.0);
         }
         if is_stopped_by_light {
-            self.waiting_since = None;
+            self.red_for += scene.elapsed;
+            // At green, those who have stood longest go first.
+            self.unused = self.unused.or(self.waiting_since.map(|since| Ticket::new(since, scene.me.id)));
             return Err(Refusal::Light);
         }
         let is_committed =
@@ -183,6 +195,11 @@ impl Tickets {
             is_unobstructed(scene, zone.span.end - course.along)?;
             ring_is_clear(scene, course.stages[zone.stages.start].lane.road, zone)?;
             self.may_swerve(course, zone, scene)?;
+            // In the end it waits for them in the junction, or it might never get a turn.
+            let beyond = [course.stages[zone.stages.start].span.end, zone.span.end].map(|along| along - course.along);
+            if self.waited(scene) < scene.profile.patience / 2.0 && is_being_crossed(scene, beyond) {
+                return Err(Refusal::Crosswalk);
+            }
         }
         self.take(course, zone, scene);
         self.is_fresh = !is_committed;
@@ -207,10 +224,16 @@ impl Tickets {
         let is_off_lane = zone.has_swerve || space.is_some() || course.is_astray(scene);
         let mut claim = Claim::new(ticket, scene.way.legs().iter().filter_map(clipped).chain(space), is_off_lane);
         let exit = course.stages[zone.stages.end].lane;
-        let earlier = self.unused.take().map(|ticket| (ticket, 0)).or_else(|| order::convoy_ahead(scene));
-        if let Some((wanted, convoy)) = earlier.filter(|_| !is_off_lane) {
+        let is_pass = zone.has_swerve && course.swerve.is_some_and(|it| it.purpose != Purpose::Merging);
+        let earlier = self
+            .unused
+            .take()
+            .map(|ticket| (ticket, 0))
+            .or_else(|| order::convoy_ahead(scene).filter(|_| !is_off_lane));
+        if let Some((wanted, convoy)) = earlier.filter(|_| !is_pass && space.is_none()) {
+            let headway = |other: &Signal| if convoy > 0 { order::convoy_headway(scene, other) } else { 0.0 };
             let after_own = self.first().map_or(wanted, |own| own.max(wanted));
-            (claim.ticket, claim.convoy) = (order::earliest_ticket(scene, &claim, exit, after_own, |_| 0.0), convoy);
+            (claim.ticket, claim.convoy) = (order::earliest_ticket(scene, &claim, exit, after_own, headway), convoy);
         }
         let held = Held {
             claim,
@@ -218,6 +241,7 @@ impl Tickets {
             step: scene.clock.step,
             span: [zone.span.start, zone.span.end],
             exit,
+            is_pass,
         };
         self.held[usize::from(self.held[0].is_some())] = Some(held);
         self.waiting_since = None;
@@ -226,7 +250,7 @@ impl Tickets {
     /// Moves its ticket before that of the car `rival`, which it is waiting for, if that holds nobody up.
     pub fn go_before(&mut self, scene: &Scene<'_>, rival: &Signal, still_for: f32) {
         let own_first = self.first().filter(|_| self.held[1].is_some());
-        let Some(held) = self.held.iter_mut().flatten().last().filter(|held| !held.claim.is_off_lane) else { return };
+        let Some(held) = self.held.iter_mut().flatten().last().filter(|held| !held.is_pass) else { return };
         let Some(before) = rival.claims().map(|claim| claim.ticket).filter(|&ticket| ticket < held.claim.ticket).last()
         else {
             return;
@@ -303,19 +327,19 @@ impl Tickets {
         let (own_since, mut rival) = (self.waiting_since.unwrap_or(u64::MAX), None);
         for &entry in &streets.junction(road.from).entries {
             scene.world.cars_on(entry, &mut |id, signal| {
-                let has_waited = |(wanted, since)| {
-                    wanted == lane && since < own_since && scene.clock.since(since) > scene.profile.patience / 2.0
-                };
+                let has_waited = |(wanted, since)| wanted == lane && since < own_since;
                 rival = rival.or(Some(id).filter(|&id| id != scene.me.id && signal.wants.is_some_and(has_waited)));
             });
         }
         rival.map_or(Ok(()), |rival| Err(Some(rival)))
     }
 
-    /// The lane in which it lacks room after this `refusal`, and since when.
-    pub fn wants(&self, course: &Course, zone: &Zone, refusal: Refusal) -> Option<(LaneId, u64)> {
-        let Refusal::NoRoom(..) = refusal else { return None };
-        Some((course.stages[zone.stages.start + 1].lane, self.waiting_since?))
+    /// The lane in which it has long lacked room after this `refusal`, and since when. It keeps
+    /// that through a red light, or the cross traffic would always take the room first.
+    pub fn wants(&self, scene: &Scene<'_>, course: &Course, zone: &Zone, refusal: Refusal) -> Option<(LaneId, u64)> {
+        let has_waited = self.waited(scene) > scene.profile.patience / 2.0;
+        let lacks_room = has_waited && matches!(refusal, Refusal::NoRoom(..) | Refusal::Light);
+        Some((course.stages.get(zone.stages.start + 1).filter(|_| lacks_room)?.lane, self.waiting_since?))
     }
 
     /// Whether it is this car's turn to pull out. It lets oncoming traffic by, until it has waited

@@ -8,9 +8,9 @@ use crate::{
 };
 
 /// Metres by which the corners of a car on a leg may be off where they are on the real arc.
-const SLACK: f32 = 0.2;
+const SLACK: f32 = 0.14;
 /// The same for a driver who only swerves, and does not stop short of things.
-const ROUGH_SLACK: f32 = 0.6;
+const ROUGH_SLACK: f32 = 0.4;
 /// The shortest leg in metres, and the most legs in a way.
 const SHORTEST_LEG: f32 = 0.4;
 const MOST_LEGS: usize = 256;
@@ -27,6 +27,16 @@ pub(super) struct Leg {
 }
 
 impl Leg {
+    /// Metres of it that are behind a car which has come `metres`.
+    #[inline]
+    fn gone_by(&self, metres: f32) -> f32 {
+        match self.span {
+            [from, _] if metres <= from => 0.0,
+            [_, to] if metres >= to => self.length,
+            [from, to] => (metres - from) / (to - from) * self.length,
+        }
+    }
+
     /// All that the car covers on it, from when it has come `metres`.
     #[inline]
     pub fn swept_from(&self, metres: f32) -> Shape {
@@ -36,8 +46,7 @@ impl Leg {
     /// The same up to when it has come `until` metres.
     #[inline]
     pub fn swept_between(&self, metres: f32, until: f32) -> Shape {
-        let [gone, end] = [metres, until]
-            .map(|metres| ((metres - self.span[0]) / (self.span[1] - self.span[0])).clamp(0.0, 1.0) * self.length);
+        let [gone, end] = [metres, until].map(|metres| self.gone_by(metres));
         let Shape { centre, axis, half, .. } = self.outline;
         let half = half + Vec2::X * (end - gone) / 2.0;
         Shape { centre: centre + axis * (end + gone) / 2.0, half, ..self.outline }
@@ -99,7 +108,7 @@ impl Way {
     /// Metres of an arc with this `bend` that one leg can stand for.
     #[inline]
     pub fn leg_on(&self, bend: f32) -> f32 {
-        (self.slack / (self.half.x * bend.abs())).max(SHORTEST_LEG)
+        (2.0 * self.slack / (self.half.x * bend.abs())).max(SHORTEST_LEG)
     }
 
     /// Adds a leg up to `place`, by which the car has come `metres`. Says whether there is room for more.
@@ -113,6 +122,12 @@ impl Way {
             self.bounds.cover(place, 0.0);
             self.last = (place, metres);
         }
+        self.has_room()
+    }
+
+    /// Whether it can take another leg.
+    #[inline]
+    pub fn has_room(&self) -> bool {
         self.legs.len() < MOST_LEGS
     }
 
@@ -124,7 +139,9 @@ impl Way {
         for share in (1..=parts as u16).map(|part| f32::from(part) / parts) {
             pose.place += pose.direction.rotate(leg.place);
             pose.direction = pose.direction.rotate(leg.direction);
-            self.lead_to(pose.place, before + metres.abs() * share);
+            if !self.lead_to(pose.place, before + metres.abs() * share) {
+                break;
+            }
         }
         pose
     }
@@ -148,8 +165,7 @@ impl Way {
     /// The outline of the car when it has come `metres`.
     pub fn outline_at(&self, metres: f32) -> Option<Shape> {
         let leg = self.legs.iter().find(|leg| leg.span[1] >= metres).or(self.legs.last())?;
-        let share = ((metres - leg.span[0]) / (leg.span[1] - leg.span[0])).clamp(0.0, 1.0);
-        Some(Shape { centre: leg.outline.point(Vec2::X * leg.length * share), ..leg.outline })
+        Some(Shape { centre: leg.outline.point(Vec2::X * leg.gone_by(metres)), ..leg.outline })
     }
 
     /// Where the car first comes within `margin` of `other`. For something that `me` is that near
@@ -182,8 +198,10 @@ impl Way {
     pub fn hit_between(&self, span: [f32; 2], margin: f32, other: &Shape) -> Option<Hit> {
         let half = (self.half + margin).max(Vec2::splat(0.01));
         let legs = self.legs.iter().skip_while(|leg| leg.span[1] <= span[0]).take_while(|leg| leg.span[0] < span[1]);
-        legs.into_iter().find_map(|&Leg { outline, length, span: [from, to] }| {
-            let skipped = ((span[0] - from) / (to - from)).max(0.0) * length;
+        let reach = half.length() + other.half.length();
+        let near = legs.filter(|leg| leg.outline.centre.distance_squared(other.centre) < (reach + leg.length).powi(2));
+        near.into_iter().find_map(|leg @ &Leg { outline, length, span: [from, to] }| {
+            let skipped = leg.gone_by(span[0]);
             let start = Shape { centre: outline.point(Vec2::X * skipped), half, ..outline };
             let metres = from + (skipped + start.sweep(length - skipped, other)?) / length * (to - from);
             (metres < span[1]).then_some(Hit { metres, direction: outline.axis })

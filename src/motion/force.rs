@@ -62,11 +62,14 @@ impl Chassis {
         let (axis, engine) =
             (self.shape.axis, Engine { response_time: profile.response_time.max(dt), ..profile.engine() });
         let (ahead, lock) = match intent.lock {
-            Some(lock) => (intent.speed, lock.clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius)),
+            Some(lock) => (
+                intent.speed - intent.eased_off,
+                lock.clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius),
+            ),
             None => {
                 let direction = intent.wish.normalize_or(axis);
                 let lock = profile.lock_towards(axis, direction, intent.bend, profile.steering_reach(speed, dt));
-                (intent.speed * direction.dot(axis).max(KEPT_IN_A_TURN) - intent.eased_off, lock)
+                ((intent.speed - intent.eased_off) * direction.dot(axis).max(KEPT_IN_A_TURN), lock)
             }
         };
         // A car cannot go sideways: all that it can want there is what its wheels turn it to.
@@ -130,5 +133,21 @@ impl Chassis {
     fn torque_for(&self, turn_rate: f32, profile: &Profile, seconds: f32, dt: f32) -> f32 {
         let most = profile.max_force * profile.length / 2.0;
         (profile.inertia() * (turn_rate - self.spin) / seconds.max(dt)).clamp(-most, most)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_car_that_eases_away_from_rest_is_not_pushed_backwards_wherever_its_target_lies() {
+        let profile = Profile::safe();
+        let car =
+            Chassis { shape: Shape::rectangle(Vec2::ZERO, Vec2::X, profile.size()), velocity: Vec2::ZERO, spin: 0.0 };
+        for wish in (0..16u8).map(|step| Vec2::from_angle(f32::from(step) * 0.4)) {
+            let intent = Intent { wish, speed: 8.0, eased_off: 7.9, ..Intent::default() };
+            assert!(car.effort(&intent, &profile, 1.0 / 60.0).force.x > 0.0, "{wish}");
+        }
     }
 }

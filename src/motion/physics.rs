@@ -15,6 +15,9 @@ pub const FRICTION: f32 = 0.15;
 /// The share of its unit of length by which Rapier pads the boxes of its broad phase.
 const MARGIN_PER_UNIT: f32 = 0.04;
 
+/// With fewer colliders than this, balancing the tree of the broad phase costs more than it saves.
+const TOO_FEW_TO_BALANCE: usize = 128;
+
 /// The collision group of cars.
 const CARS: Group = Group::GROUP_1;
 
@@ -56,11 +59,12 @@ impl Clone for Physics {
 impl Physics {
     /// A world without gravity that holds the walls and obstacles of `ground`.
     pub fn new(ground: &Ground) -> Self {
-        Self::with_margin(ground, 0.0)
+        Self::with_margin(ground, 0.0, usize::MAX)
     }
 
     /// The same, with bodies that can move `margin` metres before Rapier looks again for what they may touch.
-    pub(crate) fn with_margin(ground: &Ground, margin: f32) -> Self {
+    /// It will hold about so many `bodies`.
+    pub(crate) fn with_margin(ground: &Ground, margin: f32, bodies: usize) -> Self {
         let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
         // The margin can be set only through the unit of length, so all else that scales with that is scaled back.
         let unit = (margin / MARGIN_PER_UNIT).max(1.0);
@@ -77,6 +81,9 @@ impl Physics {
         };
         for solid in ground.solids() {
             world.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
+        }
+        if world.colliders.len().saturating_add(bodies) < TOO_FEW_TO_BALANCE {
+            world.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
         }
         Self { world }
     }
@@ -157,6 +164,11 @@ impl Physics {
     #[inline]
     pub fn motion(&self, handle: RigidBodyHandle) -> (Vec2, Vec2) {
         (self.world.bodies[handle].translation(), self.world.bodies[handle].linvel())
+    }
+
+    /// Says whether Rapier has to sweep fast bodies, because the steps are too long to keep them out of walls.
+    pub(crate) fn sweep_fast_bodies(&mut self, sweeps: bool) {
+        self.world.integration_parameters.max_ccd_substeps = sweeps.into();
     }
 
     /// Moves everything on by `dt` seconds.

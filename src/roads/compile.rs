@@ -29,7 +29,7 @@ pub(super) fn streets(ground: &Ground, nodes: &NodeMap, rules: RoadRules) -> Str
     if nodes.graph().edge_count() == 0 {
         return Streets::default();
     }
-    let (tiles, survey) = (&ground.tiles, Survey::new(ground, nodes, rules.lane_width));
+    let (tiles, survey) = (&ground.tiles, Survey::new(ground, nodes, rules));
     let arrows = Arrows::new(tiles);
     let junction = |(&bounds, id): (&super::Bounds, u32)| {
         let (first, last) = tiles.tiles_under(bounds.centre(), bounds.extent() - 0.01);
@@ -47,9 +47,23 @@ pub(super) fn streets(ground: &Ground, nodes: &NodeMap, rules: RoadRules) -> Str
     let junctions = survey.junctions.iter().zip(0..).map(junction).collect();
     let mut streets = Streets { junctions, clearances: survey.clearances, ..Streets::default() };
     for (middle, ends) in survey.streets {
-        streets.add_street(middle, ends.map(|end| JunctionId(end as u32)), &arrows, rules);
+        let lanes = divide(&middle, &arrows, rules);
+        streets.add_street(middle, ends, lanes, &arrows);
+    }
+    let first_loop = streets.graph.node_count();
+    for (middle, junction) in survey.loops {
+        // Where the square has arrows, they say how to drive in it.
+        if !streets.junctions[junction].has_arrows {
+            streets.add_street(middle, [junction; 2], (rules.lane_width, [vec![0.0], Vec::new()]), &arrows);
+            // It is no crossroads: a street and its way back, like a corner.
+            streets.junctions[junction].arms = 2;
+        }
     }
     (0..streets.junctions.len() as u32).for_each(|id| streets.add_turns(JunctionId(id), tiles, nodes, rules));
+    // Once round a square is enough.
+    streets.graph.retain_edges(|graph, turn| {
+        graph.edge_endpoints(turn).is_some_and(|(from, to)| from != to || from.index() < first_loop)
+    });
     streets.mark_where_roads_lead();
     streets.find_models(ground);
     streets.cover();
@@ -105,7 +119,9 @@ impl<'a> Arrows<'a> {
 }
 
 /// Metres across each lane of a street, and for each way the offsets of its lanes to the left of the middle.
-fn divide(middle: &Middle, arrows: &Arrows<'_>, rules: RoadRules) -> (f32, [Vec<f32>; 2]) {
+type Lanes = (f32, [Vec<f32>; 2]);
+
+fn divide(middle: &Middle, arrows: &Arrows<'_>, rules: RoadRules) -> Lanes {
     let (width, kerb) = (2.0 * middle.half_width, rules.drive_on.sign());
     let as_many_as_fit = |metres: f32| (metres / rules.lane_width + LANE_SLACK).clamp(1.0, 32.0) as u8;
     let across = |count: u8| (0..count).map(move |lane| ((f32::from(lane) + 0.5) / f32::from(count) - 0.5) * width);
@@ -128,8 +144,8 @@ fn divide(middle: &Middle, arrows: &Arrows<'_>, rules: RoadRules) -> (f32, [Vec<
 }
 
 impl Streets {
-    fn add_street(&mut self, middle: Middle, ends: [JunctionId; 2], arrows: &Arrows<'_>, rules: RoadRules) {
-        let (lane_width, ways) = divide(&middle, arrows, rules);
+    fn add_street(&mut self, middle: Middle, ends: [usize; 2], (lane_width, ways): Lanes, arrows: &Arrows<'_>) {
+        let ends = ends.map(|end| JunctionId(end as u32));
         let apart = ways[0].iter().flat_map(|one| ways[1].iter().map(move |other| (one - other).abs()));
         let to_oncoming = apart.fold(f32::INFINITY, f32::min);
         let roads = [0, 1].map(|way| {

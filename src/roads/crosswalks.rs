@@ -1,8 +1,10 @@
 //! Crosswalks: where they are, which way traffic runs over them, and which lights they go by.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec2};
 
-use super::{JunctionId, Streets};
+use super::{JunctionId, RoadId, Streets, passage::End};
 use crate::{
     map::{Tile, TileMap},
     steering::{Circle, NeighbourGrid, Shape},
@@ -45,6 +47,22 @@ impl Crosswalk {
         Self { outline, passage, junction: streets.junction_at(block.centre, outline.half.x + NEAR_JUNCTION) }
     }
 
+    /// The ends of roads that it lies across at its junction, each with the metres from there to its far side.
+    fn depths(&self, streets: &Streets) -> impl Iterator<Item = ((RoadId, End), f32)> {
+        let junction = self.junction.map(|id| streets.junction(id)).into_iter();
+        let ends = junction.flat_map(|it| {
+            it.entries.iter().map(|&road| (road, End::Finish)).chain(it.exits.iter().map(|&road| (road, End::Start)))
+        });
+        ends.filter_map(|(road, end)| {
+            let (lane, Shape { centre, half, .. }) = (&streets.road(road).lanes[0], self.passage);
+            let at = lane.nearest(centre);
+            let metres = if end == End::Start { at.x } else { lane.length() - at.x };
+            let is_across =
+                at.y.abs() < half.y && (0.0..=(half.x + NEAR_JUNCTION).min(lane.length() / 2.0)).contains(&metres);
+            is_across.then_some(((road, end), metres + half.x))
+        })
+    }
+
     /// What is left of it at each end of the passage.
     pub fn verges(&self) -> impl Iterator<Item = Shape> {
         let length = self.outline.half.x - self.passage.half.x;
@@ -62,6 +80,8 @@ impl Crosswalk {
 pub struct Crosswalks {
     all: Vec<Crosswalk>,
     grid: NeighbourGrid,
+    /// For each end of a road that has one: metres from its junction to the far side of the passage.
+    depths: BTreeMap<(RoadId, End), f32>,
 }
 
 impl Crosswalks {
@@ -75,7 +95,14 @@ impl Crosswalks {
             NeighbourGrid::default(),
         );
         grid.rebuild(&circles, CELL);
-        Self { all: blocks.into_iter().map(|block| Crosswalk::new(block, tiles, streets)).collect(), grid }
+        let all: Vec<_> = blocks.into_iter().map(|block| Crosswalk::new(block, tiles, streets)).collect();
+        Self { depths: all.iter().flat_map(|crosswalk| crosswalk.depths(streets)).collect(), all, grid }
+    }
+
+    /// Metres from one end of a road within which a car would stand on the crosswalk of the junction there.
+    #[inline]
+    pub(super) fn depth(&self, road: RoadId, end: End) -> Option<f32> {
+        self.depths.get(&(road, end)).copied()
     }
 
     /// Every crosswalk.

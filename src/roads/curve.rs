@@ -263,11 +263,13 @@ impl Fitter<'_> {
     /// For each kerb, how near the car comes to it, in metres.
     fn gaps(&self, line: &Line) -> impl Iterator<Item = f32> {
         let step = (self.build.size.x / 6.0).max(line.length() / 120.0);
-        let outlines: Vec<_> = line.poses(step).map(|(_, pose)| self.build.at(&pose)).collect();
-        let reach = self.build.size.length() / 2.0 + KERB_GAP;
+        let outlines: Vec<_> =
+            line.poses(step).map(|(_, pose)| self.build.at(&pose)).map(|it| (it, it.extent() + KERB_GAP)).collect();
         self.kerbs.iter().map(move |kerb| {
-            let near = outlines.iter().filter(|it| ((it.centre - kerb.centre).abs() - kerb.half).max_element() < reach);
-            near.map(|outline| outline.gap(kerb).0).fold(f32::MAX, f32::min)
+            let extent = kerb.extent();
+            let near =
+                outlines.iter().filter(|(it, reach)| (it.centre - kerb.centre).abs().cmplt(extent + reach).all());
+            near.map(|(outline, _)| outline.gap(kerb).0).fold(f32::MAX, f32::min)
         })
     }
 
@@ -283,22 +285,26 @@ impl Fitter<'_> {
         too_tight.sum::<f32>() + kinks.count() as f32 * self.build.radius.powi(2) * std::f32::consts::PI
     }
 
-    fn cost(&self, corners: &[Corner]) -> f32 {
-        let line = self.line(corners);
-        let too_near: f32 = self.gaps(&line).map(|gap| (self.kerb_gap - gap).max(0.0).powi(2)).sum();
-        let bending: f32 = line.pieces().iter().map(|piece| piece.start.bend.powi(2) * piece.length()).sum();
+    /// What is wrong with `corners`, if that is less than `limit`. The dearest parts are worked out last.
+    fn cost_below(&self, corners: &[Corner], limit: f32) -> Option<f32> {
         let changed = |(now, wanted): (&Corner, &Corner)| {
             now.place.distance(wanted.place)
                 + RADIUS_COST * (wanted.radius - now.radius).max(0.0).powi(2).min(FLAW_COST)
         };
-        let changes: f32 = corners.iter().zip(&self.wanted).map(changed).sum();
-        FLAW_COST * (too_near + self.tightness(&line)) + self.bending_cost * bending + changes
+        let changes = Some(corners.iter().zip(&self.wanted).map(changed).sum::<f32>()).filter(|&cost| cost < limit)?;
+        let line = self.line(corners);
+        let bending: f32 = line.pieces().iter().map(|piece| piece.start.bend.powi(2) * piece.length()).sum();
+        let cost = changes + FLAW_COST * self.tightness(&line) + self.bending_cost * bending;
+        let cost = Some(cost).filter(|&cost| cost < limit)?;
+        self.gaps(&line).try_fold(cost, |cost, gap| {
+            Some(cost + FLAW_COST * (self.kerb_gap - gap).max(0.0).powi(2)).filter(|&cost| cost < limit)
+        })
     }
 
     /// A pattern search: it keeps every nudge that helps, and halves them when none does.
     fn nudged(&self) -> Vec<Corner> {
         let (mut corners, mut nudge, mut tried) = (self.wanted.clone(), FIRST_NUDGE, 0);
-        let mut least = self.cost(&corners);
+        let mut least = self.cost_below(&corners, f32::MAX).unwrap_or(f32::MAX);
         let moves = super::node_map::STEPS.map(|step| (direction_of(step), 0.0));
         while least > 0.01 && nudge > LAST_NUDGE && tried < MOST_TRIED {
             let before = least;
@@ -307,9 +313,9 @@ impl Fitter<'_> {
                     let known @ Corner { place, radius } = corners[index];
                     let radius = (radius * (1.0 + growth * nudge / FIRST_NUDGE / 4.0)).max(self.build.radius);
                     corners[index] = Corner { place: place + shift * nudge, radius };
-                    match self.cost(&corners) {
-                        cost if cost < least => least = cost,
-                        _ => corners[index] = known,
+                    match self.cost_below(&corners, least) {
+                        Some(cost) => least = cost,
+                        None => corners[index] = known,
                     }
                     tried += 1;
                 }

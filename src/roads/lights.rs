@@ -78,12 +78,21 @@ impl Lights {
         Some(&self.timings[self.lit[self.lit.binary_search_by_key(&junction, |lit| lit.0).ok()?].1])
     }
 
-    /// Whether people may start over `crosswalk`, if it has lights. They go with the traffic beside
-    /// them, in the first half of its green, so that they are across in time and cars can turn after them.
-    pub fn lets_walk(&self, crosswalk: &Crosswalk, time: f64) -> Option<bool> {
+    /// What the people at `crosswalk` are shown, if it has lights. They go with the traffic beside them,
+    /// a moment before it. Amber is for finishing: it comes so early that cars can turn after them.
+    pub fn shown_to_walkers(&self, crosswalk: &Crosswalk, time: f64) -> Option<Light> {
+        /// In seconds: their head start, the least for which they may start, and what turning cars need.
+        const HEAD_START: f32 = 0.5;
+        const LEAST_WALK: f32 = 3.0;
+        const TURNING_TIME: f32 = 5.0;
+        /// In m/s.
+        const SLOW_WALK: f32 = 1.1;
         let timing = self.timing_at(crosswalk.junction?)?;
+        let time = time + f64::from(timing.all_red.min(HEAD_START));
         let (light, left) = timing.shown(crosswalk.outline.axis.x == 0.0, time);
-        Some(light == Light::Green && left > timing.amber + timing.green / 2.0)
+        let spare = timing.green - 2.0 * crosswalk.outline.half.y / SLOW_WALK - TURNING_TIME;
+        let is_walk = timing.green + timing.amber - left < spare.max(LEAST_WALK).min(timing.green / 2.0);
+        Some(if light == Light::Green && !is_walk { Light::Amber } else { light })
     }
 
     /// What is shown at the end of `road`, and the seconds until it next turns red, if there are lights.

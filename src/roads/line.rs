@@ -21,6 +21,21 @@ pub struct Pose {
     pub bend: f32,
 }
 
+/// For an arc that turns through twice `angle`: the unit vector of `angle`, and the length of its chord as a share of its own.
+#[inline]
+fn half_turn(angle: f32) -> (Vec2, f32) {
+    /// Up to these radians the series is exact to the last digit or two, and much quicker than a call.
+    const SMALL: f32 = 0.8;
+    if angle.abs() > SMALL {
+        let turn = Vec2::from_angle(angle);
+        return (turn, turn.y / angle);
+    }
+    let (square, fourth) = (angle * angle, angle.powi(4));
+    let series = |[a, b, c, d]: [f32; 4]| 1.0 - square * (a - square * b) - fourth * square * (c - square * d);
+    let share = series([6.0, 120.0, 5040.0, 362_880.0].map(f32::recip));
+    (Vec2::new(series([2.0, 24.0, 720.0, 40_320.0].map(f32::recip)), angle * share), share)
+}
+
 impl Pose {
     /// The pose `metres` further on, at the same bend.
     #[inline]
@@ -28,13 +43,9 @@ impl Pose {
         if self.bend == 0.0 {
             return Self { place: self.place + self.direction * metres, ..*self };
         }
-        let half_turn = Vec2::from_angle(self.bend * metres / 2.0);
+        let (half_turn, chord_share) = half_turn(self.bend * metres / 2.0);
         let chord = half_turn.rotate(self.direction);
-        Self {
-            place: self.place + chord * (2.0 * half_turn.y / self.bend),
-            direction: half_turn.rotate(chord),
-            ..*self
-        }
+        Self { place: self.place + chord * (metres * chord_share), direction: half_turn.rotate(chord), ..*self }
     }
 
     /// Metres ahead of it and to its left at which `place` lies.
@@ -86,6 +97,15 @@ impl Line {
     pub fn straight(from: Vec2, to: Vec2) -> Self {
         let (direction, length) = (to - from).normalize_and_length();
         Self { pieces: vec![Piece { start: Pose { place: from, direction, bend: 0.0 }, from: 0.0, until: length }] }
+    }
+
+    /// The arc of so many `metres` from `start`.
+    pub fn arc(start: Pose, metres: f32) -> Self {
+        /// The most radians in one piece. The nearest point of a longer one is not found from its middle.
+        const WIDEST: f32 = 1.0;
+        let (mut line, parts) = (Self::default(), (metres * start.bend.abs() / WIDEST).ceil().max(1.0));
+        (0..parts as u16).for_each(|part| line.push(start.after(metres * f32::from(part) / parts), metres / parts));
+        line
     }
 
     /// The line through two or more `points`, with each corner rounded to the radius that
@@ -269,6 +289,14 @@ mod tests {
             place
         };
         Line::rounded(&[(); 6].map(&mut next), |_| 8.0)
+    }
+
+    #[test]
+    fn the_series_for_an_arc_agrees_with_the_sine() {
+        for angle in (-1000..=1000i16).map(|thousandths| f32::from(thousandths) / 1000.0) {
+            let (turn, share) = half_turn(angle);
+            assert!(turn.distance(Vec2::from_angle(angle)) < 3e-7 && (share * angle - angle.sin()).abs() < 3e-7);
+        }
     }
 
     #[test]

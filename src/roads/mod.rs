@@ -24,7 +24,7 @@ pub use line::{Line, Piece, Pose};
 pub use node_map::{NodeMap, Route};
 pub use passage::Passage;
 pub use routing::Spot;
-pub use streets::{Junction, JunctionId, LaneId, Road, RoadId, Street, Streets, Turn};
+pub use streets::{Junction, JunctionId, LaneId, Road, RoadId, Section, Street, Streets, Turn};
 pub use survey::Bounds;
 
 use glam::{IVec2, Vec2};

@@ -99,8 +99,8 @@ pub(super) struct Memory {
 }
 
 /// One end of a lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum End {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum End {
     Start,
     Finish,
 }
@@ -114,11 +114,14 @@ impl Town {
     pub fn passage(&self, from: LaneId, to: LaneId, build: &Build, largest: &Build) -> Passage {
         let own = self.junction_of(from, End::Finish);
         let shift = own.bounds.low - self.streets.junction(own.model).bounds.low;
+        let [before, beyond] = [(from, End::Finish), (to, End::Start)]
+            .map(|(lane, end)| self.off_crosswalk(lane, end) + build.size.x / 2.0);
         let (from, to) = (self.in_model(from, End::Finish), self.in_model(to, End::Start));
         let question = (from, to, [build, largest].map(bits));
         let passage = self.passages.passages.get(question, || self.new_passage(from, to, build, largest));
         let turning_space = passage.turning_space.map(|space| Shape { centre: space.centre + shift, ..space });
-        Passage { shift, turning_space, ..passage }
+        let (hold, clear) = (passage.hold.max(before + NOSE_GAP), passage.clear.max(beyond));
+        Passage { shift, turning_space, hold, clear, ..passage }
     }
 
     /// Whether a car of `build` gets from one lane to the next without a manoeuvre.
@@ -127,9 +130,15 @@ impl Town {
     }
 
     /// Metres before the end of a lane at which a car of `width` has its stop line. That is further
-    /// back where the `largest` car needs the room to turn.
+    /// back where the `largest` car needs the room to turn, and before a crosswalk.
     pub fn stop_line(&self, lane: LaneId, width: f32, largest: &Build) -> f32 {
-        self.depth(self.in_model(lane, End::Finish), End::Finish, largest, width).max(LINE_SETBACK)
+        let depth = self.depth(self.in_model(lane, End::Finish), End::Finish, largest, width);
+        depth.max(LINE_SETBACK).max(self.off_crosswalk(lane, End::Finish))
+    }
+
+    /// Metres from one end of a lane beyond which a car keeps clear of the crosswalk there; 0 without one.
+    fn off_crosswalk(&self, lane: LaneId, end: End) -> f32 {
+        self.crosswalks().depth(lane.road, end).map_or(0.0, |depth| depth + LINE_SETBACK)
     }
 
     fn junction_of(&self, lane: LaneId, end: End) -> &Junction {

@@ -72,6 +72,25 @@ impl Road {
         self.lanes[0].length()
     }
 
+    /// How it is divided.
+    #[inline]
+    pub fn section(&self) -> Section {
+        Section { lanes: self.lanes.len() as u8, lane_width: self.lane_width, to_oncoming: self.to_oncoming }
+    }
+}
+
+/// A [`Road`] seen across.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    /// How many it has.
+    pub lanes: u8,
+    /// In metres.
+    pub lane_width: f32,
+    /// As [`Road::to_oncoming`], in metres.
+    pub to_oncoming: f32,
+}
+
+impl Section {
     /// Whether two cars whose widths add up to `widths` metres cannot pass each other on it.
     #[inline]
     pub fn is_too_narrow(&self, widths: f32) -> bool {

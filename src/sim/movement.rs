@@ -24,7 +24,9 @@ impl Sim {
             self.bodies.iter().filter(|body| !body.is_on_foot()).map(|body| body.chassis.shape.half.min_element());
         // Cars keep apart, so wide margins cost them little. In a crowd they would make many more pairs.
         let margin = if self.crowd.groups().is_empty() { 0.75 * half_widths.fold(1.0, f32::min) } else { 0.0 };
-        self.physics = modes().any(|mode| mode == Mode::Force).then(|| Physics::with_margin(&self.town.ground, margin));
+        let count = self.bodies.len() + self.crowd.walkers().len();
+        self.physics =
+            modes().any(|mode| mode == Mode::Force).then(|| Physics::with_margin(&self.town.ground, margin, count));
         self.walker_handles.clear();
         (0..self.bodies.len()).for_each(|id| self.add_to_physics(id));
         (0..self.crowd.walkers().len()).for_each(|index| self.add_walker_to_physics(index));
@@ -80,6 +82,7 @@ impl Sim {
     fn move_by_force(&mut self, physics: &mut Physics) {
         let substeps = self.substeps(LONGEST_SUBSTEP);
         let dt = self.clock().dt / f32::from(substeps);
+        physics.sweep_fast_bodies(f32::from(substeps) == MOST_SUBSTEPS || !self.walker_handles.is_empty());
         let by_hand = self.player.as_ref().and_then(|player| Some((player.id as usize, player.pedals?)));
         for left in (0..substeps).rev() {
             // Kinematic bodies have taken their whole step already, and are shown on their way there.

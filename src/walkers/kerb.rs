@@ -10,7 +10,11 @@ use super::{
     strolling::road_ahead,
     thought::Thinker,
 };
-use crate::{drivers::State, roads::CrosswalkId, steering::Shape};
+use crate::{
+    drivers::State,
+    roads::{CrosswalkId, Light},
+    steering::Shape,
+};
 
 /// Metres from the road at which a walker waits, and the seconds of walking that it needs to stop.
 const KERB_GAP: f32 = 0.5;
@@ -140,8 +144,8 @@ impl Thinker<'_> {
             _ => now,
         };
         let has_green = crosswalk
-            .and_then(|id| world.scene.lights.lets_walk(world.scene.town.crosswalks().get(id), now))
-            != Some(false);
+            .and_then(|id| world.scene.lights.shown_to_walkers(world.scene.town.crosswalks().get(id), now))
+            .is_none_or(|light| light == Light::Green);
         let has_turn = has_green && crosswalk.is_some_and(|crosswalk| world.turns.is_open(crosswalk));
         let far_side = road_ahead(tiles, position, course, WIDEST_ROAD).map_or(NEAREST_LANE, |road| road.end);
         let metres = if now - since > PATIENCE && crosswalk.is_none() { far_side.min(NEAREST_LANE) } else { far_side };

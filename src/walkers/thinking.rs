@@ -126,7 +126,8 @@ impl Crowd {
         if !scene.clock.step.is_multiple_of((ALERT / scene.clock.dt).ceil() as u64) {
             return;
         }
-        self.turns.update(&self.stances, scene.clock.time(), |id| {
+        let light_at = |id| scene.lights.shown_to_walkers(scene.town.crosswalks().get(id), scene.clock.time());
+        self.turns.update(&self.stances, scene.clock.time(), light_at, |id| {
             let (crosswalk, mut is_any) = (scene.town.crosswalks().get(id), false);
             self.work.others.near(
                 scene.others,
@@ -138,8 +139,7 @@ impl Crowd {
                     is_any |= car.presence == Presence::Vehicle && gap < CROSSWALK_APPROACH && is_facing;
                 },
             );
-            // While the light says walk, cars wait however many come.
-            is_any && scene.lights.lets_walk(crosswalk, scene.clock.time()) != Some(true)
+            is_any
         });
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{kerb::Kerb, mind::Stance};
-use crate::roads::CrosswalkId;
+use crate::roads::{CrosswalkId, Light};
 
 /// While cars wait, people may step out for this many seconds after the first of them.
 const PEOPLE_TURN: f64 = 5.0;
@@ -39,8 +39,14 @@ impl Turns {
         self.0.iter().filter(|(_, turn)| !matches!(turn, Turn::Cars(_))).map(|(&crosswalk, _)| crosswalk)
     }
 
-    /// Moves each turn on. `has_traffic` says whether a car is at a crosswalk, or coming to it.
-    pub fn update(&mut self, stances: &[Stance], now: f64, has_traffic: impl Fn(CrosswalkId) -> bool) {
+    /// Moves each turn on. `light_at` says what people are shown, and `has_traffic` says whether a car is at a crosswalk, or coming to it.
+    pub fn update(
+        &mut self,
+        stances: &[Stance],
+        now: f64,
+        light_at: impl Fn(CrosswalkId) -> Option<Light>,
+        has_traffic: impl Fn(CrosswalkId) -> bool,
+    ) {
         // By crosswalk: whether anybody asks for it, and whether anybody is on it.
         let mut uses: BTreeMap<_, _> = self.0.keys().map(|&crosswalk| (crosswalk, (false, false))).collect();
         for stance in stances {
@@ -51,7 +57,12 @@ impl Turns {
             }
         }
         for (crosswalk, (is_asked, is_used)) in uses {
+            let light = light_at(crosswalk);
             let next = match self.0.get(&crosswalk).copied() {
+                // Lights give out the turns themselves. At red, drivers only mind whom they see.
+                _ if light == Some(Light::Green) => (is_asked || is_used).then_some(Turn::People(now)),
+                Some(_) if light == Some(Light::Amber) && is_used => Some(Turn::Clearing(now)),
+                _ if light.is_some() => None,
                 Some(Turn::People(since)) if now - since > PEOPLE_TURN && has_traffic(crosswalk) => {
                     Some(Turn::Clearing(now))
                 }

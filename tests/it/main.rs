@@ -5,6 +5,7 @@ mod crowds;
 mod driving;
 mod fluency;
 mod games;
+mod jams;
 mod levels;
 mod limits;
 mod maps;

@@ -60,7 +60,9 @@ fn a_contact_counts_once_for_each_encounter_in_every_mode() {
 #[test]
 fn a_car_that_is_held_up_throughout_is_stalled_throughout() {
     let outcome = measure(
-        &(street() + &car("safe", [1.0, 2.25], "east", &[]) + "[player]\nat = [1.4, 2.25]\non_foot = true"),
+        &(street()
+            + &car("safe", [1.0, 2.25], "east", &[])
+            + "[player]\nat = [1.4, 2.25]\non_foot = true\n[profiles.safe]\npatience = 60"),
         1,
         20.0,
     );

@@ -140,7 +140,7 @@ fn at_lights_people_step_out_only_while_the_traffic_that_they_cross_has_red() {
 fn a_busy_crossing_with_lights_keeps_everybody_moving() {
     let life = street_life(&lawful_crossing(), 300.0);
     assert!(
-        life.contacts == 0 && life.astray == 0 && life.longest_wait < 60.0 && life.longest_car_stop < 70.0,
+        life.contacts == 0 && life.astray == 0 && life.longest_wait < 60.0 && life.longest_car_stop < 45.0,
         "{life:?}"
     );
 }

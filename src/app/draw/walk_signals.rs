@@ -19,8 +19,8 @@ pub(super) fn draw(canvas: &mut Canvas<'_>, sim: &Sim) {
     }
     let (view, lamp) = (canvas.view, LAMP.max(canvas.points(LEAST_LAMP)));
     sim.town().crosswalks().near(view.centre, view.extent(), |_, crosswalk| {
-        let Some(lets_walk) = sim.lights().lets_walk(crosswalk, sim.clock().time()) else { return };
-        let paint = if lets_walk { rgb(0x4dff88) } else { rgb(0xff4040) };
+        let Some(light) = sim.lights().shown_to_walkers(crosswalk, sim.clock().time()) else { return };
+        let paint = if light == crate::roads::Light::Green { rgb(0x4dff88) } else { rgb(0xff4040) };
         for side in [1.0, -1.0] {
             let place = crosswalk.passage.point(Vec2::Y * side * (crosswalk.passage.half.y + 0.5 * lamp));
             canvas.icon(Art::Glow, place, 3.5 * lamp, paint.faded(0.7));

@@ -25,6 +25,9 @@ const PERSON_GAP: f32 = 0.6;
 const WALL_GAP: f32 = 0.08;
 /// Things in a row that one swerve can take in.
 const MOST_IN_A_ROW: usize = 24;
+/// Metres by which a swerve that does not clear its thing, as on a bend, is made wider and longer, and the most.
+const WIDENING: f32 = 0.6;
+const MOST_WIDENED: f32 = 1.5;
 /// The radius of an easy swerve, and of the sharpest, in those of the car's corners.
 const EASY: f32 = 1.7;
 const SHARPEST: f32 = 0.95;
@@ -160,14 +163,15 @@ fn find_swerve(
         other if !other.is_standing() && other.velocity.dot(me.axis) > 0.0 => Purpose::Overtaking,
         _ => Purpose::Passing,
     };
-    let aside = before.map_or(0.0, |before| before.offset_at(along));
+    let (aside, mut widened) = (before.map_or(0.0, |before| before.offset_at(along)), 0.0);
     for _ in 0..MOST_IN_A_ROW {
         let (shape, at) = (blocker.1, course.locate(blocker.1.centre));
         let direction = course.lane_at(at.x).direction;
-        let reach = shape.reach(direction) + me.half.x;
+        let reach = shape.reach(direction) + me.half.x + 2.0 * widened;
         // Nose out, it clears the thing before the ramp is quite done.
         (out, back) = (out.min(at.x - reach + me.half.y), back.max(at.x + reach - me.half.y));
-        offset = side * (side * offset).max(side * at.y + shape.reach(direction.perp()) + me.half.y + PASSING_GAP);
+        offset =
+            side * (side * offset).max(side * at.y + shape.reach(direction.perp()) + me.half.y + PASSING_GAP + widened);
         // With no offset the thing is not in the lane at all, and the car only has to get back into that.
         if offset == 0.0 || offset.abs() > WIDEST + shape.half.y {
             return None;
@@ -192,8 +196,11 @@ fn find_swerve(
         scene.look_along_way(PASSING_GAP);
         match first_to_avoid(scene, metres, LEAST_GAP, is_impatient) {
             _ if scene.wall_on_way(LEAST_GAP).is_some_and(|wall| wall < swerve.marks[3] - along) => return None,
-            Some(next) if course.locate(next.1.centre).x <= at.x => return None,
-            Some(next) => blocker = next,
+            Some(next) if course.locate(next.1.centre).x > at.x => blocker = next,
+            Some(_) if scene.is_careful && widened < MOST_WIDENED && course.lane_at(at.x).bend != 0.0 => {
+                widened += WIDENING
+            }
+            Some(_) => return None,
             None => return Some(swerve),
         }
     }

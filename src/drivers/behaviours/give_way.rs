@@ -3,6 +3,8 @@
 //! A driver that does not give way (`gives_way = false`) takes no ticket and minds none, which is
 //! where the crashes come from.
 
+use glam::Vec2;
+
 use super::Outlook;
 use crate::drivers::{
     Signal, State,
@@ -17,6 +19,8 @@ const CLAIM_MARGIN: f32 = 0.42;
 const SHORT_OF_CLAIM: f32 = 0.7;
 /// The cosine within which claimed ground runs the same way, so that the car simply follows.
 const MERGING: f32 = 0.8;
+/// Seconds of standing from which a car is not about to use its claim.
+const HELD_UP: f32 = 1.0;
 
 pub(in crate::drivers) fn wait_for_turn(scene: &Scene<'_>, outlook: &Outlook<'_>) -> Option<Ask> {
     let mut slowest = outlook.hold.map(|hold| Ask::stop(scene, hold.metres, hold.state).because(hold.cause));
@@ -33,6 +37,10 @@ pub(in crate::drivers) fn wait_for_turn(scene: &Scene<'_>, outlook: &Outlook<'_>
 }
 
 fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Signal) -> Option<Ask> {
+    // Off the lanes it is slow and watchful, and need not wait for one who is held up by somebody else.
+    if outlook.course.is_none() && owner.still_for > HELD_UP && owner.waits_for != Some(scene.me.id) {
+        return None;
+    }
     let tickets = outlook.precedence.iter().flatten();
     // Up to here this car goes first, and from the end of its last ticket a line holds it back anyway.
     let from = tickets.clone().take_while(|own| own.0 < claim.ticket).last().map_or(0.0, |own| own.1.max(0.0));
@@ -43,9 +51,11 @@ fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Sig
     }
     let (here, mut first) = (if from > 0.0 { scene.way.outline_at(from)? } else { scene.me.shape }, None);
     let (centre, extent) = scene.way.bounds(CLAIM_MARGIN);
-    for (index, ground) in
-        claim.ground().enumerate().filter(|(_, it)| ((it.centre - centre).abs() - it.extent()).cmple(extent).all())
-    {
+    let meets_way = |middle: Vec2, reach: Vec2| ((middle - centre).abs() - reach).cmple(extent).all();
+    if !meets_way(claim.bounds.centre(), claim.bounds.extent()) {
+        return None;
+    }
+    for (index, ground) in claim.ground().enumerate().filter(|(_, it)| meets_way(it.centre, it.extent())) {
         let reach = here.half.element_sum() + ground.half.element_sum() + CLAIM_MARGIN;
         let gap =
             if here.centre.distance_squared(ground.centre) < reach * reach { here.gap(&ground).0 } else { f32::MAX };

@@ -11,6 +11,9 @@ use crate::drivers::{
     sees,
 };
 
+/// Turning radii that it leaves on top of that before a car which is not simply queueing.
+const ROOM: f32 = 0.7;
+
 pub(super) fn stay_behind(scene: &Scene<'_>, _: &Outlook<'_>) -> Option<Ask> {
     let is_seen_player =
         |other: &Seen| other.is_player && sees(&scene.me.shape, scene.profile, other.shape.centre, scene.world);
@@ -18,9 +21,17 @@ pub(super) fn stay_behind(scene: &Scene<'_>, _: &Outlook<'_>) -> Option<Ask> {
     cars.filter_map(|other| behind(scene, other)).reduce(Ask::and)
 }
 
+/// Whether `other` may have to go to and fro, or has no driver and may have to be driven round.
+fn needs_room(scene: &Scene<'_>, other: &Seen) -> bool {
+    let needs = scene.signal_of(other).map_or(other.is_standing(), |signal| signal.is_struggling);
+    // Within a wreck, that would only keep everybody from moving.
+    needs && scene.world.signal(scene.me.id).is_some_and(|own| !own.is_struggling)
+}
+
 fn behind(scene: &Scene<'_>, other: &Seen) -> Option<Ask> {
     let hit = scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape)?;
     let (gap, onward) = (hit.metres + SIDE_MARGIN - scene.profile.standing_gap, other.velocity.dot(hit.direction));
+    let gap = gap - if needs_room(scene, other) { ROOM * scene.profile.turning_radius } else { 0.0 };
     let ask = match hit.is_from_behind(scene.way, &other.shape) {
         true if onward >= 0.0 || other.is_standing() => Ask::follow(scene, gap, onward.max(0.0), State::Following),
         _ if other.is_standing() => Ask::stop(scene, gap, State::Blocked),

@@ -19,6 +19,9 @@ const NEAR_LANE: f32 = 1.1;
 const NEAR_CAR: f32 = 1.5;
 /// Metres that it keeps from anybody whom it drives past.
 const BERTH: f32 = 0.75;
+/// The same for one on the pavement, below this speed in m/s.
+const KERB_BERTH: f32 = 0.3;
+const CREEP: f32 = 2.5;
 /// Seconds for which a person is expected to keep walking as they are.
 const STEPPING_TIME: f32 = 1.5;
 /// The share of its top speed at which it passes someone.
@@ -49,7 +52,11 @@ pub(in crate::drivers) fn stride_of(person: &Seen) -> Shape {
 }
 
 fn stop_for(scene: &Scene<'_>, person: &Seen) -> Option<Ask> {
-    let hit = scene.way.hit(&scene.me.shape, BERTH, &stride_of(person)).filter(|_| person.sort == Sort::Person)?;
+    // A walker stops at the kerb, so a car can creep past any number of them.
+    let is_at_kerb =
+        !person.is_player && scene.speed < CREEP && !scene.town.ground.tiles.at(person.shape.centre).is_road();
+    let (berth, ground) = if is_at_kerb { (KERB_BERTH, person.shape) } else { (BERTH, stride_of(person)) };
+    let hit = scene.way.hit(&scene.me.shape, berth, &ground).filter(|_| person.sort == Sort::Person)?;
     Some(Ask::stop(scene, hit.metres - scene.profile.standing_gap, State::Braking).because(Some(person.id)))
 }
 

@@ -22,8 +22,10 @@ pub(in crate::drivers) fn stops_at(scene: &Scene<'_>, gate: &Gate) -> bool {
 
 pub(super) fn stop_at_red(scene: &Scene<'_>, outlook: &Outlook<'_>) -> Option<Ask> {
     let gate = outlook.gate?;
-    // Waiting with only its nose in the junction, it could be caught there by the red.
-    let would_be_caught = (gate.hold..gate.mouth + INSIDE).contains(&outlook.standstill) && gate.hold > -INSIDE;
+    // Waiting for somebody with only its nose in the junction, it could be caught there by the red.
+    let would_be_caught = outlook.cause.is_some()
+        && (gate.hold..gate.mouth + INSIDE).contains(&outlook.standstill)
+        && gate.hold > -INSIDE;
     match stops_at(scene, &gate) {
         true => Some(Ask::stop(scene, gate.hold, State::Red)),
         false => would_be_caught.then(|| Ask::stop(scene, gate.hold, State::Yielding).because(outlook.cause)),

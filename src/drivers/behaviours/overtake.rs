@@ -78,7 +78,7 @@ pub(in crate::drivers) fn into_lane(
     scene.world.claimants_near(line.at(at.x + ramp / 2.0).place, Vec2::splat(ramp), &mut |id, signal| {
         let covers = |metres: f32| {
             let spot = scene.profile.build().at(&line.at(at.x + metres));
-            signal.claims().flat_map(|claim| claim.ground()).any(|ground| ground.gap(&spot).0 < 0.0)
+            signal.claims().any(|claim| claim.comes_within(0.0, &spot))
         };
         is_free &= id == scene.me.id || !(covers(0.0) || signal.state == State::Passing && covers(ramp));
     });

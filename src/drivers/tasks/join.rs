@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::transition::{Aim, Goal, Transition};
 use crate::{
-    drivers::{Sort, course::Course, itinerary::Dislike, mind::Mind, scene::Scene},
+    drivers::{Sort, course::Course, itinerary::Dislike, jams, mind::Mind, scene::Scene},
     roads::LaneId,
     steering::Shape,
 };
@@ -15,9 +15,10 @@ const REACHES: [f32; 3] = [12.0, 50.0, 200.0];
 const LINED_UP: f32 = 0.4;
 pub(super) const SHARPEST_STEER: f32 = 1.25;
 /// Turning radii that a car would rather manoeuvre than take a lane that it has given up, one that
-/// leads further into a dead end, and one in which something stands.
+/// leads further into a dead end, one in a jammed street, and one in which something stands.
 const UNWANTED: f32 = 12.0;
 const INWARDS: f32 = 4.0;
+const JAMMED: f32 = 8.0;
 const OBSTRUCTED: f32 = 0.8;
 /// Metres of manoeuvring that a metre of route is worth.
 const PER_ROUTE_METRE: f32 = 0.15;
@@ -64,17 +65,20 @@ pub(super) fn off_course(shape: &Shape, direction: Vec2, radius: f32) -> f32 {
     (direction.angle_to(shape.axis).abs() - LINED_UP).max(0.0) * radius
 }
 
-/// The extra metres of effort for driving off from a shape in a direction. It is no way out if
-/// something stands there that is not simply queueing.
-pub(super) fn obstruction(scene: &mut Scene<'_>) -> impl Fn(&Shape, Vec2) -> f32 + use<> {
+/// The extra metres of effort for driving off from a shape in a direction, for a car that has been
+/// `lost_for` so many seconds. It is no way out if something stands there that is not simply queueing.
+pub(super) fn obstruction(scene: &mut Scene<'_>, lost_for: f32) -> impl Fn(&Shape, Vec2) -> f32 + use<> {
     /// Turning radii for which the way must be clear, and the cosine within which a car queues in it.
     const CLEAR_FOR: f32 = 2.5;
     const QUEUEING: f32 = 0.8;
+    /// Seconds of getting nowhere after which it counts for as much again.
+    const WARIER_EVERY: f32 = 4.0;
     let radius = scene.profile.turning_radius;
     scene.look_around((CLEAR_FOR + 1.0) * radius);
     let standing = scene.near.iter().filter(|other| other.sort == Sort::Car && other.is_standing());
     let waits_for_me = |other| scene.signal_of(other).is_some_and(|signal| signal.waits_for == Some(scene.me.id));
     let standing: Vec<_> = standing.map(|other| (other.shape, waits_for_me(other))).collect();
+    let effort = OBSTRUCTED * radius * (1.0 + lost_for / WARIER_EVERY);
     move |shape, direction| {
         let ghost = Shape { axis: direction, ..shape.grown(crate::drivers::scene::SIDE_MARGIN) };
         let blocks = |(other, waits_for_me): &(Shape, bool)| {
@@ -82,7 +86,7 @@ pub(super) fn obstruction(scene: &mut Scene<'_>) -> impl Fn(&Shape, Vec2) -> f32
                 && (other.centre - shape.centre).dot(direction) > 0.0
                 && ghost.sweep(CLEAR_FOR * radius, other).is_some()
         };
-        f32::from(standing.iter().any(blocks)) * OBSTRUCTED * radius
+        f32::from(standing.iter().any(blocks)) * effort
     }
 }
 
@@ -99,6 +103,7 @@ pub(super) fn choices(scene: &Scene<'_>, mind: &Mind) -> Vec<Choice> {
             || mind.itinerary.shuns(scene, lane.road).is_some_and(|it| it.dislike == Dislike::Utter);
         let is_in_trouble = mind.progress.tries > 0 || at.x < 0.0;
         let toll = f32::from(is_unwanted || !road.is_on_circuit) * UNWANTED
+            + if at.x < 0.0 && mind.itinerary.wanders() { jams::share_jammed(scene, lane.road) * JAMMED } else { 0.0 }
             + f32::from(leads_inwards && is_in_trouble && mind.itinerary.wanders()) * INWARDS;
         (is_abreast && scene.world.in_sight(me.centre, line.at(at.x.max(0.0)).place)).then_some(Choice {
             lane,
@@ -194,7 +199,7 @@ pub(super) fn take_lane(scene: &mut Scene<'_>, mind: &mut Mind) -> Option<Transi
         mind.bound_for = None;
     }
     let (me, streets, radius) = (scene.me.shape, &scene.town.streets, scene.profile.turning_radius);
-    let obstructed = obstruction(scene);
+    let obstructed = obstruction(scene, mind.progress.lost_for);
     let effort = |choice: &Choice| {
         choice.effort(scene, &me, SOME_EASE) + obstructed(&me, streets.lane(choice.lane).at(choice.at.x).direction)
     };

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     drivers::{
-        Behaviour, Intent, Profile, Sort, State,
+        Behaviour, Intent, Profile, Seen, Sort, State,
         behaviours::{Outlook, give_way},
         mind::Mind,
         pace::{CLOSE_ENOUGH, Verdict, speed_to_stop},
@@ -33,12 +33,16 @@ const WAIT_TIME: f32 = 0.4;
 const YIELD_TIME: f32 = 4.0;
 /// Seconds of pushing in vain that end a manoeuvre.
 const FAILED_AFTER: f32 = 0.6;
+/// The speed in m/s below which a car no longer rolls.
+const ROLLING: f32 = 0.15;
 /// The speed in m/s above which a car will be gone by the time that it matters.
 const DRIVING_BY: f32 = 3.0;
 /// Turning radii within which a plan minds things.
 const PLANNED_RANGE: f32 = 3.0;
 /// The try from which lining up gets no more exact.
 const MOST_EXACT: u8 = 6;
+/// The share of the tries after that which are left to chance.
+const SHUFFLES: f64 = 0.25;
 /// Tries after which it picks a lane at random.
 const FAITHFUL_TRIES: u8 = 5;
 /// Tries after which even a careful driver scrapes along a wall to get away from it.
@@ -73,13 +77,16 @@ impl Manoeuvre {
         let mut arcs = match goal {
             Goal::BackUp(metres) => vec![Arc { lock: 0.0, length: -metres }],
             Goal::Shuffle => Vec::new(),
+            // From the same place, the same plan would only fail again.
+            Goal::LineUp if mind.progress.tries > MOST_EXACT && mind.whims.random_bool(SHUFFLES) => Vec::new(),
             Goal::Face(place) => plan(scene, mind, |_, shape| {
                 let is_too_near =
                     is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > CLOSE_ENOUGH;
                 off_course(shape, (place - shape.centre).normalize_or(shape.axis), radius) + f32::from(is_too_near)
             }),
             Goal::LineUp => {
-                let (obstructed, mut choices) = (obstruction(scene), join::choices(scene, mind));
+                let (obstructed, mut choices) =
+                    (obstruction(scene, mind.progress.lost_for), join::choices(scene, mind));
                 // The lane that seems easiest may be the one that cannot be reached.
                 if mind.progress.tries > FAITHFUL_TRIES && !choices.is_empty() {
                     choices.retain(|choice| choice.is_welcome(radius));
@@ -109,10 +116,14 @@ impl Manoeuvre {
     }
 
     /// Counts off what the car has driven, and says how to go on.
-    pub fn steer(&mut self, me: &Shape, profile: &Profile) -> (Intent, State) {
+    pub fn steer(&mut self, car: &Seen, profile: &Profile, dt: f32) -> (Intent, State) {
         /// Its fastest, in m/s and as a share of its top speed.
         const BRISK: f32 = 5.0;
         const BRISK_SHARE: f32 = 0.6;
+        /// Seconds in which it answers with its pedals, at the most. With its usual response, each arc would end in a long crawl.
+        const SHARP: f32 = 0.1;
+        let (me, usual) = (&car.shape, profile.response_time.max(dt));
+        let response = usual.min(SHARP.max(2.0 * dt));
         let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
         if let Some(arc) = self.arcs.last_mut() {
             let gear = arc.length.signum();
@@ -125,16 +136,15 @@ impl Manoeuvre {
         let arc = self.arcs.last().copied().unwrap_or_default();
         let to_stop = self.in_gear().map(|arc| arc.length.abs()).sum::<f32>().min(self.free);
         // It aims past the end, or it would come to rest just short of it and wait there for ever.
-        let allowed = speed_to_stop(
-            to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0,
-            2.0 * profile.response_time.max(0.1),
-            profile.planned_grip(),
-        );
+        let allowed =
+            speed_to_stop(to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0, 2.0 * response.max(SHARP), profile.planned_grip());
         let speed = allowed
             .min(BRISK)
             .min(profile.max_speed.min(1.0).max(BRISK_SHARE * profile.max_speed))
             .copysign(arc.length);
-        let intent = Intent { target: me.centre + me.axis * speed, speed, lock: Some(arc.lock), ..Intent::default() };
+        let eased_off = (speed - car.forward_speed()) * (1.0 - usual / response);
+        let intent =
+            Intent { target: me.centre + me.axis * speed, speed, eased_off, lock: Some(arc.lock), ..Intent::default() };
         (intent, if arc.length < 0.0 { State::Reversing } else { State::Turning })
     }
 
@@ -168,7 +178,8 @@ impl Manoeuvre {
         }
         let is_blocked = self.free < 2.0 * NO_ROOM && scene.me.is_standing();
         self.blocked_for = if is_blocked { self.blocked_for + scene.elapsed } else { 0.0 };
-        if self.arcs.is_empty()
+        // It sees its last arc out, because ordinary driving brakes too gently to stop it rolling back.
+        if self.arcs.is_empty() && scene.me.forward_speed() > -ROLLING
             || self.blocked_for > patience + scene.elapsed
             || mind.progress.strained_for > FAILED_AFTER
         {
@@ -253,7 +264,7 @@ mod tests {
         for millimetres in 1..500u16 {
             let arcs = vec![Arc { lock: 0.0, length: f32::from(millimetres) / -1000.0 }];
             let mut manoeuvre = Manoeuvre { arcs, free: 3.0, ..Manoeuvre::default() };
-            let speed = manoeuvre.steer(&me, &Profile::safe()).0.speed;
+            let speed = manoeuvre.steer(&Seen::fixed(me), &Profile::safe(), 1.0 / 60.0).0.speed;
             assert!(manoeuvre.arcs.is_empty() || speed < -0.01, "{millimetres} mm");
         }
     }

@@ -55,6 +55,12 @@ impl Task {
         Verdict::of(Behaviour::Stand, 0.0, State::Blocked)
     }
 
+    /// Whether the car is anywhere but in its lane.
+    pub fn is_astray(&self, scene: &Scene<'_>) -> bool {
+        let Task::Cruise(Cruise { course, .. }) = self else { return true };
+        course.is_astray(scene) || course.swerve.is_some_and(|it| it.is_cleared)
+    }
+
     fn after(&self, transition: Transition, scene: &mut Scene<'_>, mind: &mut Mind) -> Task {
         if let Task::Cruise(_) = self {
             mind.itinerary.forget();

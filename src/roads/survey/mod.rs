@@ -7,6 +7,7 @@
 mod lattice;
 mod middle;
 mod ridge;
+mod squares;
 
 use std::collections::HashMap;
 
@@ -16,7 +17,7 @@ use middle::Crest;
 pub(super) use middle::Middle;
 use petgraph::unionfind::UnionFind;
 
-use super::{Line, NodeMap};
+use super::{Line, NodeMap, RoadRules};
 use crate::map::Ground;
 
 /// Lanes from the kerb beyond which the ground is open space rather than road.
@@ -77,6 +78,8 @@ pub(super) struct Survey {
     /// Each with the junctions at its start and its end.
     pub streets: Vec<(Middle, [usize; 2])>,
     pub junctions: Vec<Bounds>,
+    /// The one-way lanes round squares, each with the junction that it starts and ends at.
+    pub loops: Vec<(Middle, usize)>,
     /// For each tile, whole metres from its centre to the edge of the road.
     pub clearances: Vec<u8>,
 }
@@ -217,9 +220,9 @@ fn part(stretch: Stretch, place: Vec2, fork: usize) -> [Stretch; 2] {
 }
 
 impl Survey {
-    pub fn new(ground: &Ground, nodes: &NodeMap, lane_width: f32) -> Self {
+    pub fn new(ground: &Ground, nodes: &NodeMap, rules: RoadRules) -> Self {
         let tiles = &ground.tiles;
-        let lattice = Lattice::new(ground, nodes, (DEEPEST_LANE * lane_width).max(1.5 * tiles.tile_size()));
+        let lattice = Lattice::new(ground, nodes, (DEEPEST_LANE * rules.lane_width).max(1.5 * tiles.tile_size()));
         let (mut open, mut forks) = stretches_of(&lattice);
         let (mut streets, mut short) = (Vec::new(), Vec::new());
         open.reverse();
@@ -240,14 +243,16 @@ impl Survey {
             }
         }
         let clearances = tiles.all().map(|tile| lattice.clearance(tile * 2 + 1) as u8).collect();
-        Self { clearances, ..Self::joined(streets, short, forks) }
+        Self { clearances, ..Self::joined(streets, short, forks, rules) }
     }
 
     /// Makes junctions of the forks, and of the `short` stretches between them.
-    fn joined(mut streets: Vec<(Middle, Stretch)>, mut short: Vec<Stretch>, forks: usize) -> Self {
+    fn joined(mut streets: Vec<(Middle, Stretch)>, mut short: Vec<Stretch>, forks: usize, rules: RoadRules) -> Self {
         /// The share of a crest's clearance that is surely junction, if the crest is.
         const INSIDE: f32 = 0.7;
         let (mut same, mut bounds) = (UnionFind::new(forks), vec![Bounds::EMPTY; forks]);
+        // The crests that are in junctions, each with a fork of its own.
+        let mut inside = Vec::new();
         short.sort_by(|a, b| a.length().total_cmp(&b.length()));
         for stretch in short {
             let [from, to] = stretch.forks.map(|fork| same.find_mut(fork));
@@ -258,6 +263,7 @@ impl Survey {
             {
                 same.union(from, to);
                 bounds[same.find_mut(from)] = both;
+                inside.extend(widest(&stretch.crests).map(|crest| (crest, from)));
             } else {
                 streets.push(stub(stretch));
             }
@@ -283,12 +289,35 @@ impl Survey {
         };
         let ends: Vec<_> =
             streets.iter().map(|(middle, stretch)| [0, 1].map(|end| junction_at(middle, stretch, end))).collect();
+        let (mut arms, mut roomiest) = (vec![0u16; junctions.len()], vec![None; junctions.len()]);
+        ends.iter().flatten().for_each(|&junction| arms[junction] += 1);
+        for (_, Stretch { crests, forks, mouths }) in &streets {
+            let cut_off = [&crests[..mouths[0]], &crests[mouths[1]..]];
+            inside.extend(cut_off.into_iter().zip(forks).filter_map(|(crests, &fork)| Some((widest(crests)?, fork))));
+        }
+        for (crest, junction) in
+            inside.into_iter().filter_map(|(crest, fork)| Some((crest, number_of[same.find_mut(fork)]?)))
+        {
+            roomiest[junction] = widest(roomiest[junction].iter().chain([&crest]));
+        }
+        let mouths =
+            streets.iter().zip(&ends).flat_map(|((middle, _), ends)| [(middle, 0, ends[0]), (middle, 1, ends[1])]);
+        let lane_round = |(Middle { line, half_width }, end, junction): (&Middle, u8, usize)| {
+            let mouth = line.at(f32::from(end) * line.length());
+            Some((squares::lane_round(&roomiest[junction]?, &mouth, *half_width, rules)?, junction))
+        };
         Self {
+            loops: mouths.filter(|mouth| arms[mouth.2] == 1).filter_map(lane_round).collect(),
             streets: streets.into_iter().map(|street| street.0).zip(ends).collect(),
             junctions,
             clearances: Vec::new(),
         }
     }
+}
+
+/// The one that is furthest from the kerb.
+fn widest<'a>(crests: impl IntoIterator<Item = &'a Crest>) -> Option<Crest> {
+    crests.into_iter().max_by(|a, b| a.clearance.total_cmp(&b.clearance)).copied()
 }
 
 /// A street one metre long, which parts two junctions that together would be too large.

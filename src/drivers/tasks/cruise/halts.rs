@@ -64,8 +64,7 @@ impl Cruise {
             mind.bound_for = Some(course.last().lane);
             return Err(Transition::Manoeuvre(Goal::LineUp, None));
         }
-        let is_trapped =
-            course.last().calls.is_empty() && scene.town.streets.turns(course.last().lane.road).next().is_none();
+        let is_trapped = course.last().calls.is_empty() && !course.last().has_way_on;
         Ok(turning
             .map(|_| to_end + TURNS_WITHIN)
             .or(is_trapped.then_some(to_end))

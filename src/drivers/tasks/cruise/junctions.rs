@@ -80,10 +80,11 @@ impl Cruise {
     fn refused(&mut self, scene: &Scene<'_>, mind: &mut Mind, zone: &Zone, refusal: Refusal) -> Hold {
         let (metres, waited, patience) =
             (zone.span.start - self.course.along, mind.tickets.waited(scene), scene.profile.patience);
-        mind.signal.wants = mind.tickets.wants(&self.course, zone, refusal);
+        mind.signal.wants = mind.tickets.wants(scene, &self.course, zone, refusal);
         let (state, cause, full) = match refusal {
             Refusal::TooEarly => (State::Cruising, None, None),
             Refusal::Light => (State::Red, None, None),
+            Refusal::Crosswalk => (State::Waiting, None, Some(zone.stages.start + 1)),
             Refusal::Person(id) => (State::Braking, Some(id), None),
             Refusal::Traffic(id) => (State::Yielding, Some(id), None),
             Refusal::Behind(id) => {
@@ -91,8 +92,11 @@ impl Cruise {
             }
             Refusal::NoRoom(stage, last) => (State::Yielding, last, Some(stage)),
         };
-        let is_due = self.diverted_for > DIVERTS_EVERY
-            && (mind.itinerary.wanders() || waited > 2.0 * patience && self.diverted_for > patience);
+        // Where every exit is full, it has to want one for long enough to be left room in it.
+        let is_due = match waited > 2.0 * patience {
+            true => self.diverted_for > patience.max(DIVERTS_EVERY),
+            false => self.diverted_for > DIVERTS_EVERY && mind.itinerary.wanders(),
+        };
         if let Some(full) = full.filter(|&full| is_due && full <= zone.stages.end) {
             self.divert(scene, mind, zone.stages.start, full, Dislike::after(waited / patience));
         }
@@ -101,8 +105,13 @@ impl Cruise {
 
     /// Chooses anew all that comes after `stage`, keeping out of the road of stage `shunned`.
     fn divert(&mut self, scene: &Scene<'_>, mind: &mut Mind, stage: usize, shunned: usize, dislike: Dislike) {
-        mind.itinerary.shun(scene, self.course.stages[shunned].lane.road, SHUNS_FOR, dislike);
-        mind.itinerary.forget();
+        // The road to keep out of is the first from which there is no other way on.
+        let (stages, streets) = (&self.course.stages, &scene.town.streets);
+        let has_choice =
+            |before: &usize| streets.turns(stages[*before].lane.road).filter(|turn| !turn.1.is_back).count() > 1;
+        let shunned = (stage..shunned).rfind(has_choice).unwrap_or(stage) + 1;
+        mind.itinerary.shun(scene, stages[shunned].lane.road, SHUNS_FOR, dislike);
+        mind.itinerary.think_again(self.course.stages.len() - 1 - stage);
         self.course.cut_after(stage);
         self.keep_course_laid(scene, mind);
         self.course.lay(scene.town);

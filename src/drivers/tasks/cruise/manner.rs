@@ -22,7 +22,7 @@ impl Cruise {
         let is_sharp = |arc: &crate::roads::Piece| arc.start.bend.abs() * CALMING * 3.0 > 1.0;
         let to_arc = self.course.arcs(CALMING + lead).find(is_sharp).map_or(f32::MAX, |arc| arc.from);
         let calm = if self.course.swerve.is_some() { 0.0 } else { ((to_arc - lead) / CALMING).clamp(0.0, 1.0) };
-        let lane_width = scene.town.streets.road(self.course.stages[0].lane.road).lane_width;
+        let lane_width = self.course.stages[0].section.lane_width;
         let (room, kerb) = (((lane_width - profile.width) / 2.0 - KERB_GAP).max(0.0), scene.town.rules.drive_on.sign());
         let wanted = (behaviours::weave(&mind.sway, mind.progress.odometer, profile) * calm * kerb).min(room) * kerb;
         let steepest = STEEPEST * scene.speed;
@@ -31,7 +31,7 @@ impl Cruise {
     }
 
     pub(super) fn indicator(&self, scene: &Scene<'_>) -> Option<Side> {
-        let (course, streets) = (&self.course, &scene.town.streets);
+        let course = &self.course;
         let side = |left: f32| (left != 0.0).then_some(if left > 0.0 { Side::Left } else { Side::Right });
         let within = (INDICATES_FOR * scene.speed).max(INDICATES_WITHIN);
         if let Some(Swerve { marks, offsets, .. }) =
@@ -43,10 +43,7 @@ impl Cruise {
                 -offsets[1] * f32::from(course.along >= marks[2])
             });
         }
-        let [here, next, ..] = &course.stages[course.stage_at(course.along)..] else { return None };
-        let has_choice = || streets.junction(streets.road(here.lane.road).to).arms != 2;
-        let turn = (scene.is_careful && here.span.end < course.along + within && has_choice())
-            .then(|| streets.turn(here.lane.road, next.lane.road))??;
-        side(f32::from(!turn.is_straight()) * turn.to_kerb * scene.town.rules.drive_on.sign())
+        let here = &course.stages[course.stage_at(course.along)];
+        here.turns_off.filter(|_| scene.is_careful && here.span.end < course.along + within)
     }
 }

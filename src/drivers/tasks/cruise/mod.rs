@@ -15,6 +15,7 @@ use crate::{
         course::{Course, Zone, point_ahead},
         mind::Mind,
         pace::Verdict,
+        profile::THINK_EVERY,
         scene::Scene,
         swerve::{Purpose, Swerve},
         tickets::INSIDE,
@@ -44,6 +45,8 @@ pub(in crate::drivers) struct Cruise {
     /// The last road whose end it has looked beyond for a jam.
     scouted: Option<RoadId>,
     is_new: bool,
+    /// Whether nothing can need it before the thought after next.
+    pub is_at_ease: bool,
 }
 
 impl Cruise {
@@ -56,7 +59,16 @@ impl Cruise {
             mind.tickets.kept = None;
         }
         mind.bound_for = None;
-        Self { weave: [0.0; 2], course, probed: 0.0, called_for: 0.0, diverted_for: 0.0, scouted: None, is_new: true }
+        Self {
+            weave: [0.0; 2],
+            course,
+            probed: 0.0,
+            called_for: 0.0,
+            diverted_for: 0.0,
+            scouted: None,
+            is_new: true,
+            is_at_ease: false,
+        }
     }
 
     /// The point to seek in this step, and the bend of the lane.
@@ -125,12 +137,16 @@ impl Cruise {
             _ => (Behaviour::Seek, State::Cruising),
         };
         mind.asked[Behaviour::Seek as usize] = Some(scene.profile.max_speed);
-        Ok(behaviours::judge(scene, outlook, Verdict::of(behaviour, scene.profile.max_speed, state), &mut mind.asked))
+        let verdict =
+            behaviours::judge(scene, outlook, Verdict::of(behaviour, scene.profile.max_speed, state), &mut mind.asked);
+        let next_stop = stop.min(verdict.ask.standstill).min(gate.map_or(f32::MAX, |gate| gate.1.hold));
+        self.is_at_ease = self.course.swerve.is_none() && has_nothing_to_mind(scene, mind, next_stop);
+        Ok(verdict)
     }
 
     fn has_left_lane(&self, scene: &Scene<'_>) -> bool {
-        let (on, lane) = (self.course.at(self.course.along), self.course.stages[0].lane);
-        let width = scene.town.streets.road(lane.road).lane_width.max(scene.profile.turning_radius);
+        let on = self.course.at(self.course.along);
+        let width = self.course.stages[0].section.lane_width.max(scene.profile.turning_radius);
         on.direction.dot(scene.me.shape.axis) < SPUN
             || on.place.distance(scene.me.shape.centre) > LEFT_LANE * width + scene.profile.sway
     }
@@ -154,6 +170,17 @@ impl Cruise {
     fn zone_ahead(&self, scene: &Scene<'_>, mind: &Mind) -> Option<Zone> {
         self.course.zone_after(mind.tickets.until().max(self.course.along), scene)
     }
+}
+
+/// Whether all that is near is traffic that keeps its turn, and it is still far from the `next_stop` that it may have to make.
+fn has_nothing_to_mind(scene: &Scene<'_>, mind: &Mind, next_stop: f32) -> bool {
+    let is_orderly = |other: &Seen| {
+        scene.signal_of(other).is_some_and(|it| it.is_careful && !it.stays && it.claims().all(|it| !it.is_off_lane))
+    };
+    next_stop > scene.profile.asking_distance(scene.speed) + THINK_EVERY * scene.speed
+        && !mind.tickets.is_fresh()
+        && scene.profile.behaviours.is_empty()
+        && scene.near.iter().all(|other| scene.is_careful && is_orderly(other))
 }
 
 /// The swerve by which a car gets into its lane.

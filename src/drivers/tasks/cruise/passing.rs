@@ -89,11 +89,11 @@ impl Cruise {
         const MOVES_OUT: f32 = 100.0;
         let (streets, course) = (&scene.town.streets, &self.course);
         let (stage, along) = (&course.stages[0], course.along - course.stages[0].span.start);
-        let road = streets.road(stage.lane.road);
         let slow = scene.profile.overtakes.then(|| overtake::slow_car_ahead(scene)).flatten();
-        if road.lanes.len() == 1 && slow.is_none() || course.is_astray(scene) {
+        if stage.section.lanes == 1 && slow.is_none() || course.is_astray(scene) {
             return false;
         }
+        let road = streets.road(stage.lane.road);
         let metres = self.zone_ahead(scene, mind).map_or(course.end(), |zone| zone.span.start) - course.along;
         let metres = metres.min(halt).min(stage.span.end - course.along);
         if let (Some(slow), 1) = (slow, road.lanes.len()) {
