@@ -110,7 +110,8 @@ pub(super) fn traffic_on(scene: &Scene<'_>, span: [f32; 2], seconds: f32) -> Opt
             half: other.shape.half + Vec2::X * reach / 2.0,
             ..other.shape
         };
-        scene.way.hit_between(span, SIDE_MARGIN, &ahead).is_some() && !signal.is_some_and(|signal| signal.stays)
+        scene.way.hit_between(span, SIDE_MARGIN, &ahead).is_some()
+            && !signal.map_or(other.is_standing(), |signal| signal.stays)
     };
     scene.near.iter().find(meets).map(|other| other.id)
 }

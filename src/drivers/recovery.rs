@@ -138,7 +138,7 @@ pub(super) fn holdup(scene: &Scene<'_>, last: &Decision) -> Holdup {
     let ahead = last.waits_for.and_then(|id| scene.world.signal(id));
     let is_backing_at_me = |ahead: &Signal| ahead.state == State::Reversing && ahead.waits_for == Some(scene.me.id);
     match (last.state, ahead) {
-        (State::Yielding, None) => return Holdup::Traffic,
+        (State::Yielding, None) if last.waits_for.is_none() => return Holdup::Traffic,
         (State::Blocked, None) if last.waits_for.is_none() => return Holdup::Fixture,
         (_, None) if last.waits_for.is_some() => return Holdup::Person,
         (_, Some(ahead)) if ahead.stays => return Holdup::Fixture,
@@ -188,7 +188,9 @@ pub(super) fn diagnose(
         }
         Holdup::Fixture => Some(Trouble::Cornered),
         Holdup::Reverser => Some(Trouble::InTheWay),
-        Holdup::Person => (stood_for > patience).then_some(Trouble::TooCloseToPass),
+        Holdup::Person => {
+            (stood_for > if progress.tries == 0 { patience } else { A_STANDSTILL }).then_some(Trouble::TooCloseToPass)
+        }
         // The car that is out of place should be the one to move.
         Holdup::Circle => {
             (stood_for > if is_astray { A_STANDSTILL } else { A_LONG_STANDSTILL }).then_some(Trouble::Deadlocked)

@@ -30,6 +30,8 @@ const CLAIM_AFTER: f32 = 0.4;
 const CLAIM_LAPSES: f32 = 1.0;
 /// Seconds for which a stream goes first, before those whom it holds up have their turn.
 const TURN: f64 = 15.0;
+/// Seconds of getting no nearer after which one who is among its own crowd, where that gathers, comes to rest.
+const CONTENT_AFTER: f32 = 6.0;
 /// How much a collision counts with one of its own side who needs room, and with one who ought to make way.
 const OBLIGING: f32 = 3.0;
 const INSISTENCE: f32 = 0.15;
@@ -219,6 +221,12 @@ impl Encounter<'_> {
         standoff.held_for = if is_held && is_blocked { standoff.held_for + seconds } else { 0.0 };
         standoff.stuck_for = if is_held && me.walker.goes_first { standoff.stuck_for + seconds } else { 0.0 };
         standoff.free_for = if is_held || is_blocked { 0.0 } else { standoff.free_for + seconds };
+        standoff.no_nearer_for += seconds;
+        if (me.way_left() - standoff.way_left).abs() > CLOSE * me.radius
+            || !people.iter().all(|other| self.is_fellow(other))
+        {
+            (standoff.way_left, standoff.no_nearer_for) = (me.way_left(), 0.0);
+        }
         let fresh = Claim { since: now + f64::from(me.walker.id) * 1e-9, until: now + TURN };
         standoff.claim = match () {
             () if me.stance.is_settled || self.wish == Vec2::ZERO => Claim::NONE,
@@ -263,6 +271,10 @@ impl Encounter<'_> {
                     self.has_reached(other) || is_there && (self.is_fellow(other) || other.walker.way_left() < close);
             }
         }
+        is_settled |= standoff.no_nearer_for > CONTENT_AFTER
+            && me.walker.target.is_some()
+            && me.walker.way_left() < RIM * me.gathering
+            && is_jostled;
         let claim = if is_settled { Claim::NONE } else { standoff.claim };
         // Somebody has to, or all who are shoulder to shoulder would wait for each other.
         let goes_first = !is_queueing && !is_settled && (is_jostled || claim.is_made());

@@ -100,6 +100,9 @@ pub(super) struct Standoff {
     pub held_for: f32,
     pub stuck_for: f32,
     pub free_for: f32,
+    /// The metres of its way that were left when it last got further, and the seconds since.
+    pub way_left: f32,
+    pub no_nearer_for: f32,
 }
 
 /// All that only a walker's own thoughts need.

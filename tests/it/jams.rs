@@ -42,9 +42,9 @@ fn a_car_that_is_parked_on_a_bend_is_passed_in_one_go() {
 
 #[test]
 fn a_queue_waits_out_a_long_red_light() {
-    let town = map(&["######.######", ".............", "######.######"])
-        + "[[lights]]\nat = [7, 2]\ngreen = 80\noffset = 84\n";
-    let queue = [2.0, 3.0, 4.0].map(|column| car("safe", [column, 2.25], "east", &[[9.0 + column, 2.25]])).concat();
+    let town = map(&[".............", "######.######", "######.######", "######.######"])
+        + "[[lights]]\nat = [7, 1]\ngreen = 80\noffset = 84\n";
+    let queue = [2.0, 3.0, 4.0].map(|column| car("safe", [column, 1.25], "east", &[[9.0 + column, 1.25]])).concat();
     for track in tracks(&(town + &queue), 110.0) {
         assert!(!reverses(&track) && end(&track).place.x > 100.0);
     }
@@ -70,7 +70,7 @@ fn nobody_waits_for_ever_behind_a_player_who_blocks_the_street() {
     let van = "[player]\nat = [6, 1]\nheading = 'north'\n[profiles.van]\nlength = 8\n";
     for seed in 1..=3 {
         let outcome = measure(&(grid(2) + &traffic("safe", 12) + van), seed, 400.0);
-        assert!(figure(&outcome, "safe", Metric::LongestStall) < 120.0, "{outcome:?}");
+        assert!(figure(&outcome, "safe", Metric::LongestStall) < 70.0, "{outcome:?}");
     }
 }
 

@@ -307,3 +307,14 @@ fn a_large_crowd_that_routes_repeats_on_any_thread_count_and_from_a_snapshot() {
     advance(&mut three, 1.0);
     assert_eq!(one.state_hash(), three.state_hash());
 }
+
+#[test]
+fn a_crowd_comes_to_rest_round_a_target_that_nobody_can_stand_on() {
+    let walls = [([0.8, -1.0], [0.2, 4.6]), ([1.2, 1.9], [0.4, 7.6])]
+        .map(|(at, size)| format!("[[obstacle]]\nat = {at:?}\nsize = {size:?}\n"));
+    for mode in ["kinematic", "force"] {
+        let crowd = "[[crowd]]\ncount = 60\nradius = 0.25\narea = [[-22, -5], [-12, 5]]\ntarget = [1.1, -1.7]";
+        let tracks = tracks(&format!("mode = '{mode}'\n{}{crowd}", walls.concat()), 100.0);
+        assert!(tracks.iter().all(|track| length(&track[track.len() - 300..]) < 0.05), "{mode}");
+    }
+}

@@ -38,7 +38,7 @@ pub(in crate::drivers) fn wait_for_turn(scene: &Scene<'_>, outlook: &Outlook<'_>
 
 fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Signal) -> Option<Ask> {
     // Off the lanes it is slow and watchful, and need not wait for one who is held up by somebody else.
-    if outlook.course.is_none() && owner.still_for > HELD_UP && owner.waits_for != Some(scene.me.id) {
+    if outlook.course.is_none() && owner.still_for > HELD_UP && owner.waits_for.is_some_and(|id| id != scene.me.id) {
         return None;
     }
     let tickets = outlook.precedence.iter().flatten();

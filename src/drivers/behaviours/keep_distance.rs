@@ -23,9 +23,10 @@ pub(super) fn stay_behind(scene: &Scene<'_>, _: &Outlook<'_>) -> Option<Ask> {
 
 /// Whether `other` may have to go to and fro, or has no driver and may have to be driven round.
 fn needs_room(scene: &Scene<'_>, other: &Seen) -> bool {
-    let needs = scene.signal_of(other).map_or(other.is_standing(), |signal| signal.is_struggling);
+    let Some(signal) = scene.signal_of(other) else { return other.is_standing() };
     // Within a wreck, that would only keep everybody from moving.
-    needs && scene.world.signal(scene.me.id).is_some_and(|own| !own.is_struggling)
+    (signal.is_struggling || signal.state == State::Blocked)
+        && scene.world.signal(scene.me.id).is_some_and(|own| !own.is_struggling)
 }
 
 fn behind(scene: &Scene<'_>, other: &Seen) -> Option<Ask> {
