@@ -36,6 +36,10 @@ pub(super) fn crossings(corners: &[Vec2], y: f32) -> impl Iterator<Item = f32> +
     crossing.map(move |(from, to)| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y))
 }
 
+fn encloses(corners: &[Vec2], point: Vec2) -> bool {
+    crossings(corners, point.y).filter(|&x| x < point.x).count() % 2 == 1
+}
+
 pub(super) fn bounds(points: &[Vec2]) -> (Vec2, Vec2) {
     points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &point| (low.min(point), high.max(point)))
 }
@@ -94,7 +98,7 @@ impl Outline {
     /// Whether `point` is inside it, or within `reach` of a line.
     pub fn touches(&self, point: Vec2, reach: f32) -> bool {
         let Self::Line(points) = self else {
-            return crossings(&self.points(TOLERANCE), point.y).filter(|&x| x < point.x).count() % 2 == 1;
+            return encloses(&self.points(TOLERANCE), point);
         };
         let near = Shape::circle(point, reach);
         points.iter().any(|own| own.distance(point) < reach) || walls(points, 0.0).any(|wall| wall.gap(&near).0 < 0.0)
@@ -166,8 +170,10 @@ fn lining(mut corners: Vec<Vec2>, deepest: f32) -> Vec<Shape> {
             {
                 spans.extend([(from, middle), (middle, to)]);
             } else {
-                let centre = start + axis.rotate(Vec2::new(middle, depth / 2.0));
-                solids.push(Shape::rectangle(centre, axis, Vec2::new(to - from, depth)));
+                // An edge of a spike with no width, or of a polygon that crosses itself, may face the outside.
+                let centre = |depth: f32| start + axis.rotate(Vec2::new(middle, depth / 2.0));
+                let depth = if encloses(&corners, centre(depth)) { depth } else { TOLERANCE };
+                solids.push(Shape::rectangle(centre(depth), axis, Vec2::new(to - from, depth)));
             }
         }
     }
@@ -188,7 +194,8 @@ fn plugs(corners: &[Vec2], deepest: f32) -> impl Iterator<Item = Shape> + '_ {
             radius if fits(radius) => (radius, too_large),
             radius => (fitting, radius),
         };
-        Some(circle((0..HALVINGS).fold((0.0, deepest), halve).0)).filter(|plug| plug.half.x > TOLERANCE)
+        Some(circle((0..HALVINGS).fold((0.0, deepest), halve).0))
+            .filter(|plug| plug.half.x > TOLERANCE && encloses(corners, plug.centre))
     })
 }
 
@@ -230,6 +237,16 @@ mod tests {
             let (inside, outside): (Vec<_>, Vec<_>) = samples.partition(|&point| polygon.touches(point, 0.0));
             prop_assert!(outside.iter().all(|&point| gap(point) > 0.0 || border.touches(point, 1.1 * TOLERANCE)));
             prop_assert!(inside.iter().filter(|&&point| gap(point) > 0.4).count() * 50 <= inside.len());
+        }
+
+        #[test]
+        fn a_tangled_polygon_makes_nothing_solid_outside_itself(points in prop::collection::vec((0..5i8, 0..5i8), 2..8)) {
+            let corners: Vec<_> = points.into_iter().map(|(x, y)| Vec2::new(x.into(), y.into()) * 10.0).collect();
+            let (polygon, border) = (Outline::Polygon(corners.clone()), Outline::Line([&corners[..], &corners[..1]].concat()));
+            for solid in polygon.solids(15.0) {
+                let mut tips = [Vec2::ONE, Vec2::NEG_ONE, Vec2::ONE.perp(), -Vec2::ONE.perp()].into_iter().map(|way| solid.point(way * solid.half * 0.7));
+                prop_assert!(tips.all(|tip| polygon.touches(tip, 0.0) || border.touches(tip, 2.0 * TOLERANCE)), "{solid:?}");
+            }
         }
     }
 }

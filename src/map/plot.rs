@@ -12,10 +12,10 @@ use super::{
 };
 use crate::{keys::MAX_PLACE, steering::Shape};
 
-/// Limits on one map: solid pieces, corners of one shape, and squares gone over by all layers and shapes.
+/// Limits on one map: solid pieces, corners of one shape, and the squares and pairs of corners gone over in all.
 const MOST_SOLIDS: usize = 500_000;
 const MOST_CORNERS: usize = 5000;
-const MOST_SQUARES: u64 = 400_000_000;
+const MOST_WORK: u64 = 400_000_000;
 /// Squares by which an edge has to enter a square to cut it.
 const GRAZE: f32 = 1e-3;
 /// Squares to which an outline is lined. Whatever lies deeper is in a square that it covers whole.
@@ -24,7 +24,7 @@ const LINING: f32 = 1.5;
 pub(super) struct Plot {
     tiles: TileMap,
     solids: Vec<Shape>,
-    squares_visited: u64,
+    work: u64,
     stray_road: Option<IVec2>,
 }
 
@@ -37,7 +37,7 @@ impl Plot {
     /// All grass.
     pub fn new(size: IVec2, tile_size: f32) -> Self {
         let tiles = TileMap::new(size.x as usize, vec![Tile::Grass; size.element_product() as usize], tile_size);
-        Self { tiles, solids: Vec::new(), squares_visited: 0, stray_road: None }
+        Self { tiles, solids: Vec::new(), work: 0, stray_road: None }
     }
 
     pub fn finish(self) -> (TileMap, Vec<Shape>) {
@@ -49,14 +49,16 @@ impl Plot {
         self.stray_road
     }
 
+    fn spend(&mut self, work: usize) -> Result<(), String> {
+        self.work += work as u64;
+        if self.work > MOST_WORK { Err("the map has too many large tiles and detailed shapes".into()) } else { Ok(()) }
+    }
+
     /// Those of the squares from `first` to `last` that are on the map.
     fn squares(&mut self, first: IVec2, last: IVec2) -> Result<impl Iterator<Item = IVec2> + use<>, String> {
         let (first, last) =
             (first.clamp(IVec2::ZERO, self.tiles.size()), last.clamp(IVec2::NEG_ONE, self.tiles.size() - 1));
-        self.squares_visited += (last - first + 1).max(IVec2::ONE).element_product() as u64;
-        if self.squares_visited > MOST_SQUARES {
-            return Err(format!("the map's tiles and objects cover over {MOST_SQUARES} squares in all"));
-        }
+        self.spend((last - first + 1).max(IVec2::ONE).element_product() as usize)?;
         Ok(TileMap::between(first, last))
     }
 
@@ -82,6 +84,7 @@ impl Plot {
             return Err(format!("a shape reaches over {MAX_PLACE} tiles or metres from the origin"));
         }
         let is_line = matches!(outline, Outline::Line(_));
+        self.spend(if is_line { 0 } else { points.len().pow(2) })?;
         let inside = if is_line { Vec::new() } else { self.inside(&points)? };
         let mut cut = HashSet::new();
         for (from, to) in edges(&points).take(points.len().saturating_sub(usize::from(is_line))) {
@@ -120,6 +123,7 @@ impl Plot {
         let ((low, high), mut inside) = (bounds(corners), Vec::new());
         let (first, last) = centres_within(low, high);
         for row in first.y.max(0)..=last.y.min(self.tiles.size().y - 1) {
+            self.spend(corners.len())?;
             let mut crossings: Vec<_> = crossings(corners, row as f32 + 0.5).collect();
             crossings.sort_by(f32::total_cmp);
             for &[left, right] in crossings.as_chunks().0 {

@@ -290,6 +290,21 @@ fn faults_in_a_map_name_their_place_and_cause() {
     assert!(fault(&with_objects("<object width='1e30' height='9'/>"), WALLS).contains("a shape reaches over"));
 }
 
+proptest::proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_damaged_map_with_objects_is_read_or_refused_but_never_panics(damage in crate::levels::damage()) {
+        let map = with_objects(
+            "\n<object x='20' y='4' rotation='30'><polygon points='0,0 40,0 40,30 20,6 0,30'/></object>
+             <object x='8' y='9' width='40' height='10'><ellipse/></object>\n<object gid='3' x='20' y='14' width='30' height='10'/>",
+        );
+        if let Ok(level) = read(&[("a.tmx", &crate::levels::damaged(&map, &damage))], WALLS, "") {
+            proptest::prop_assert!(level.setup.town.ground.solids().all(|solid| (solid.centre + solid.half + solid.axis).is_finite()));
+        }
+    }
+}
+
 #[test]
 fn a_copy_of_a_level_has_its_pictures() {
     let desk = Desk::with("");

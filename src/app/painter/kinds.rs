@@ -26,8 +26,11 @@ const NAME_WIDTH: f32 = 118.0;
 fn row(ui: &mut Ui, kinds: &TileNames, sort: &str, name: &str) -> Option<Edit> {
     let meanings = Tile::VARIANTS.iter().map(|&tile| Meaning::Tile(tile)).chain([Meaning::Scenery]);
     let choices: Vec<_> = meanings.map(|meaning| meaning.to_string()).chain([UNSAID.into()]).collect();
-    // Only layers and classes speak for themselves.
-    let now = if ["layer", "class"].contains(&sort) { kinds.get(name) } else { kinds.stated(name) };
+    let now = match sort {
+        "layer" | "class" => kinds.get(name),
+        "tile" => kinds.in_range(name),
+        _ => kinds.stated(name),
+    };
     let row = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(vec2(NAME_WIDTH, 18.0), egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_width(NAME_WIDTH);

@@ -34,6 +34,8 @@ pub struct Painter {
     pub faults: Vec<Fault>,
     pub tool: Tool,
     pub ink: Ink,
+    /// Tiles across a stroke.
+    width: u8,
     /// The column and row under the pointer.
     pub pointer: Option<Vec2>,
     /// While the button is down.
@@ -60,6 +62,7 @@ impl Painter {
                 _ => Tool::Move,
             },
             ink: Ink::Tile(Tile::Road),
+            width: 1,
             pointer: None,
             gesture: None,
             picked: None,

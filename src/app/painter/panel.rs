@@ -26,6 +26,8 @@ use crate::{
 
 /// Points across the panel.
 const WIDTH: f32 = 264.0;
+/// Tiles across a stroke.
+const STROKE_WIDTHS: [u8; 6] = [1, 2, 3, 4, 6, 10];
 const MOST_FAULTS: usize = 8;
 /// The profiles that always have a row of traffic.
 const USUAL_TRAFFIC: [&str; 2] = ["safe", "reckless"];
@@ -101,6 +103,14 @@ fn tools(ui: &mut Ui, painter: &mut Painter, can_paint: bool, is_tiled: bool) {
         let plain = [Tile::Road, Tile::Crosswalk, Tile::Pavement, Tile::Grass, Tile::Building];
         ui.horizontal(|ui| plain.into_iter().for_each(|kind| ink(ui, painter, Ink::Tile(kind))));
         ui.horizontal(|ui| [Ink::Flow].into_iter().chain(ARROWS.map(Ink::Tile)).for_each(|it| ink(ui, painter, it)));
+        ui.horizontal(|ui| {
+            ui.label(text("width", 13.0, CREAM));
+            for width in STROKE_WIDTHS {
+                if choice(ui, &format!(" {width} "), painter.width == width).clicked() {
+                    painter.width = width;
+                }
+            }
+        });
     }
     heading(ui, "Things");
     for row in Item::VARIANTS.chunks(4) {

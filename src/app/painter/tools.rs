@@ -105,19 +105,28 @@ impl Painter {
     pub fn stroke(&self, gesture: &Gesture, level: &Level) -> Vec<(IVec2, Tile)> {
         let tiles = &level.setup.town.ground.tiles;
         let [from, to] = [gesture.from, gesture.to].map(|place| tile_near(place, tiles));
+        let is_hollow = self.ink == Ink::Flow || (self.ink == Ink::Tile(Tile::Road)) != gesture.is_shifted;
         let path = match (self.tool, self.ink) {
             (Tool::Brush, _) => gesture.trail.clone(),
             (Tool::Line, _) => line(from, to),
             (Tool::Rectangle, Ink::Flow) => ring(from, to, level.setup.town.rules.drive_on),
-            (Tool::Rectangle, Ink::Tile(kind)) => rectangle(from, to, (kind == Tile::Road) != gesture.is_shifted),
+            (Tool::Rectangle, Ink::Tile(_)) => rectangle(from, to, is_hollow),
             (Tool::Fill, Ink::Tile(_)) => flood(tiles, to),
             (Tool::Fill, Ink::Flow) => vec![to],
             _ => Vec::new(),
         };
-        match self.ink {
+        let inked = match self.ink {
             Ink::Tile(kind) => path.into_iter().map(|tile| (tile, kind)).collect(),
             Ink::Flow => flowing(&path, tiles),
+        };
+        if self.tool == Tool::Fill || self.tool == Tool::Rectangle && !is_hollow {
+            return inked;
         }
+        let width = i32::from(self.width);
+        let nib = |(tile, kind): (IVec2, Tile)| {
+            TileMap::between(tile - (width - 1) / 2, tile + width / 2).map(move |it| (it, kind))
+        };
+        inked.into_iter().flat_map(nib).filter(|(tile, _)| tiles.index(*tile).is_some()).collect()
     }
 
     /// What a finished gesture does to the level.

@@ -116,6 +116,14 @@ fn one_way_road_points_the_way_that_it_is_drawn() {
 }
 
 #[test]
+fn a_wide_stroke_paints_a_wide_street() {
+    let (mut user, _folder) = at_the_painter_of(TEMPLATE);
+    ["Line", " 2 "].into_iter().for_each(|label| user.chooses(label));
+    user.drags([2.0, 2.0], [3.0, 2.0]);
+    assert!(user.session().painter.draft.text().contains("\n#....,,,#.\"\"\".#\n#....,,,#."));
+}
+
+#[test]
 fn a_car_is_placed_sent_moved_turned_and_deleted_while_the_traffic_goes_on() {
     let (mut user, _folder) = at_the_painter_of(TEMPLATE);
     let steps = user.session().round().steps();

@@ -50,7 +50,16 @@ impl TileNames {
         self.0.get(&folded(name)).copied()
     }
 
-    /// The same, or else what a name such as `Roads` says by itself.
+    /// What the shortest range that holds a tile, named as in `Town:4`, stands for.
+    pub fn in_range(&self, tile: &str) -> Option<Meaning> {
+        let tile = folded(tile);
+        let (tileset, id) = numbered(&tile)?;
+        let ranges = self.0.iter().filter_map(|(name, &meaning)| Some((numbered(name)?, meaning)));
+        let holding = ranges.filter(|((own, ids), _)| *own == tileset && ids.contains(id.start()));
+        holding.min_by_key(|((_, ids), _)| ids.end() - ids.start()).map(|found| found.1)
+    }
+
+    /// What the level says that `name` stands for, or else what a name such as `Roads` says by itself.
     pub fn get(&self, name: &str) -> Option<Meaning> {
         let name = folded(name);
         self.stated(&name).or_else(|| name.strip_suffix('s').unwrap_or(&name).parse().ok().map(Meaning::Tile))
@@ -89,8 +98,6 @@ pub(super) struct Glossary<'a> {
     map: &'a TiledMap,
     names: &'a TileNames,
     bearers: HashMap<String, Bearer>,
-    /// Tileset, ids and meaning; the shortest range first.
-    ranges: Vec<(String, RangeInclusive<u32>, Meaning)>,
 }
 
 /// Splits `Town:4-9`.
@@ -127,14 +134,11 @@ impl<'a> Glossary<'a> {
             let first = bearers.entry(folded(name)).or_insert(bearer);
             *first = bearer.min(*first);
         }
-        let mut ranges = Vec::new();
-        for (name, &meaning) in names.0.iter().filter(|(name, _)| !bearers.contains_key(*name)) {
-            let range = map.range_named(name, known.keys().copied());
-            let (tileset, ids) = range.map_err(|message| ImportFault { name: Some(name.clone()), message })?;
-            ranges.push((tileset.to_owned(), ids, meaning));
+        for name in names.0.keys().filter(|name| !bearers.contains_key(*name)) {
+            let checked = map.check_range(name, known.keys().copied());
+            checked.map_err(|message| ImportFault { name: Some(name.clone()), message })?;
         }
-        ranges.sort_by_key(|(_, ids, _)| ids.end() - ids.start());
-        Ok(Self { map, names, bearers, ranges })
+        Ok(Self { map, names, bearers })
     }
 
     fn stated(&self, name: &str, bearer: Bearer) -> Option<Meaning> {
@@ -144,8 +148,6 @@ impl<'a> Glossary<'a> {
     /// By its number, class, terrain or tileset.
     pub fn tile(&self, tile: TileId) -> Option<Meaning> {
         let (tileset, facts) = (&self.map.tilesets[tile.tileset].name, self.map.facts(tile));
-        let name = folded(tileset);
-        let by_number = self.ranges.iter().find(|range| range.0 == name && range.1.contains(&tile.id));
         let by_terrain = || {
             let terrains = facts?.main_terrains();
             let named =
@@ -153,7 +155,7 @@ impl<'a> Glossary<'a> {
             // Where a road meets something else, the road's edge is still road.
             named.max_by_key(|&(meaning, corners)| (matches!(meaning, Meaning::Tile(tile) if tile.is_road()), corners))
         };
-        (by_number.map(|range| range.2))
+        (self.names.in_range(&format!("{tileset}:{}", tile.id)))
             .or_else(|| self.names.get(&facts?.class))
             .or_else(|| Some(by_terrain()?.0))
             .or_else(|| self.stated(tileset, Bearer::Tileset))
@@ -178,12 +180,8 @@ impl<'a> Glossary<'a> {
 }
 
 impl TiledMap {
-    /// The tileset and ids in a name that is none of those `known`, or else what is wrong with it.
-    fn range_named<'a, 'b>(
-        &self,
-        name: &'a str,
-        known: impl Iterator<Item = &'b str>,
-    ) -> Result<(&'a str, RangeInclusive<u32>), String> {
+    /// Whether a name that is none of those `known` is that of some tiles.
+    fn check_range<'a>(&self, name: &str, known: impl Iterator<Item = &'a str>) -> Result<(), String> {
         let hint = |usual: String| match self.missing.is_empty() {
             true => usual,
             false => format!("it may be in {}, which cannot be found", self.missing.join(" or ")),
@@ -194,7 +192,7 @@ impl TiledMap {
         };
         let tilesets = self.tilesets.iter().filter(|tileset| folded(&tileset.name) == wanted);
         match tilesets.map(|tileset| tileset.last_id.unwrap_or(u32::MAX)).max() {
-            Some(last) if *ids.start() <= last => Ok((wanted, ids)),
+            Some(last) if *ids.start() <= last => Ok(()),
             Some(last) => Err(format!("the tiles of `{wanted}` are numbered from 0 to {last}")),
             None => {
                 let hint = hint(did_you_mean(wanted, self.tilesets.iter().map(|tileset| tileset.name.as_str())));
