@@ -88,11 +88,10 @@ impl Earlier<'_> {
         }
         for walker in sim.crowd.walkers_mut() {
             let (group, crowd) = (usize::from(walker.group), &setup.crowds[usize::from(walker.group)]);
-            let is_same = self
-                .setup
-                .crowds
-                .get(group)
-                .is_some_and(|old| old == crowd || old.group.strolls() && old.group == crowd.group);
+            // Growing the map moves all of a crowd's places, and changes nothing else.
+            let may_differ = crowd.group.strolls() || self.shift != Vec2::ZERO;
+            let is_same =
+                self.setup.crowds.get(group).is_some_and(|old| old == crowd || may_differ && old.group == crowd.group);
             let place = places.get_mut(group).and_then(VecDeque::pop_front).map(|place| place + self.shift);
             let has_room = |place: &Vec2| setup.town.ground.nearest_solid(&Shape::circle(*place, 0.0), 0.0).is_none();
             walker.position = place.filter(|place| is_same && has_room(place)).unwrap_or(walker.position);

@@ -45,7 +45,7 @@ fn tint(kind: Tile) -> Option<Paint> {
 fn arrow(canvas: &mut Canvas<'_>, square: &Shape, kind: Tile) {
     if kind.arrow() != IVec2::ZERO {
         let along = direction_of(kind.arrow()) * square.half.x;
-        canvas.arrow(square.centre - along / 2.0, along, square.half.x / 7.0, MARK.faded(0.85));
+        canvas.arrow(square.centre - along / 2.0, along, square.half.x / 7.0, PICKED.faded(0.55));
     }
 }
 

@@ -22,7 +22,7 @@ const TURNS: [f32; 2] = [-90.0, -15.0];
 const MOST_SPELT_OUT: usize = 2;
 const CALLOUT_WIDTH: f32 = 230.0;
 /// Heights of the view that the keys move it in a second.
-const PAN_SPEED: f32 = 0.9;
+const PAN_SPEED: f32 = 0.6;
 
 pub(super) const TOOL_KEYS: [(&str, Tool); 5] =
     [("1", Tool::Move), ("2", Tool::Brush), ("3", Tool::Line), ("4", Tool::Rectangle), ("5", Tool::Fill)];

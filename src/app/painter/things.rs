@@ -16,7 +16,7 @@ use crate::{
 const COARSEST_SNAP: f32 = 2.5;
 const TURN_SNAP: f32 = 15.0;
 /// Steps to a tile, where a place does not snap.
-const FINEST_STEPS: f32 = 100.0;
+const FINEST_STEPS: f32 = 20.0;
 /// Metres that the pointer has to be dragged to aim or size something.
 const LEAST_DRAG: f32 = 2.5;
 /// What a click gives, in metres: a box, a round obstacle's radius, and half the side of a crowd's area.
