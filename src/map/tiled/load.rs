@@ -14,12 +14,15 @@ use crate::map::Fetch;
 /// The most cells in all the layers of one map.
 const MOST_CELLS: i64 = 100_000_000;
 
+/// A template's object, with its tile and that tile's number if it has one.
+type Template = (format::Object, Option<(TileId, u32)>);
+
 struct Loader<'a> {
     map: TiledMap,
     path: &'a Path,
     read: Fetch<'a>,
     /// By path; `None` for one that is not there.
-    templates: HashMap<String, Option<(format::Object, Option<(TileId, u32)>)>>,
+    templates: HashMap<String, Option<Template>>,
     cells: i64,
 }
 
@@ -184,7 +187,7 @@ impl Loader<'_> {
         })
     }
 
-    fn template(&mut self, path: &str) -> Result<Option<(format::Object, Option<(TileId, u32)>)>, String> {
+    fn template(&mut self, path: &str) -> Result<Option<Template>, String> {
         let Some(format::Template { tileset, object }) = self.fetch(path)? else { return Ok(None) };
         let Some((tileset, number)) = tileset.zip(object.gid) else { return Ok(Some((object, None))) };
         let (id, source) = ((number & !FLIPS).saturating_sub(tileset.firstgid), tileset.source.as_ref());
