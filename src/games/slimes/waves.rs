@@ -27,7 +27,7 @@ impl SlimeDefence {
     /// The gold that waiting for the next wave would bring, unless there are still slimes to fight.
     pub fn gold_for_calling_wave(&self) -> Option<u32> {
         let income = if self.home { 0.0 } else { self.rules.meadow.taxes + self.workers_income() };
-        (self.slimes_left() == 0).then(|| (income * self.next_wave_in) as u32)
+        (self.slimes_left() == 0).then_some((income * self.next_wave_in) as u32)
     }
 
     /// Skips the wait for the next wave, at no loss of gold or of healing. The error says why not, for the player to read.
