@@ -28,12 +28,12 @@ mod odds {
     pub const DEAD_END_AGAIN: f64 = 1e-3;
     pub const JUST_TAKEN: f64 = 0.02;
     /// A third time round a small circle.
-    pub const ROUND_AND_ROUND: f64 = 1e-15;
+    pub const ROUND_AND_ROUND: f64 = 1e-22;
     pub const TOO_NARROW: f64 = 0.02;
     pub const FROM_WRONG_LANE: f64 = 0.02;
     /// A dead end that the car can hardly turn round in, and a turn that it cannot take in one go.
-    pub const CRAMPED: f64 = 1e-10;
-    pub const TOO_TIGHT: f64 = 1e-12;
+    pub const CRAMPED: f64 = 1e-18;
+    pub const TOO_TIGHT: f64 = 1e-20;
     /// By [`Dislike`](super::Dislike).
     pub const SHUNNED: [f64; 3] = [1e-4, 1e-13, 1e-40];
     pub const NO_WAY_OUT: f64 = 1e-34;

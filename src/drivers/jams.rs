@@ -8,14 +8,15 @@ const BUSY: usize = 2;
 /// The speed in m/s below which a car is in a queue.
 const QUEUEING: f32 = 0.5;
 
-/// How much a wanderer would rather not take `lane`, because it would only add to a queue or a pile.
+/// How much a wanderer would rather not take `lane`, because it would only add to a queue or a pile
+/// before it next has a choice.
 pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike> {
     let streets = &scene.town.streets;
-    let (mut is_jammed, mut bound_in) = (false, 0);
+    let (roads, mut is_jammed, mut bound_in) = (streets.without_choice(lane.road), false, 0);
     // Cars turn round one at a time, so all who are on their way in count.
-    let last =
-        streets.without_choice(lane.road).last().filter(|&last| streets.junction(streets.road(last).to).arms == 1);
-    for road in streets.without_choice(lane.road).take(if last.is_some() { usize::MAX } else { 1 }) {
+    let end = roads.clone().last().unwrap_or(lane.road);
+    let last = Some(end).filter(|&last| streets.junction(streets.road(last).to).arms == 1);
+    for road in roads {
         scene
             .world
             .cars_on(road, &mut |_, signal| (is_jammed, bound_in) = (is_jammed || signal.is_jammed, bound_in + 1));
@@ -24,7 +25,7 @@ pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike>
     if let Some(back) = last.and_then(|last| streets.road(last).back) {
         scene.world.cars_on(back, &mut |_, signal| bound_in += usize::from(signal.velocity.length() < QUEUEING));
     }
-    let (line, mut bounds) = (streets.lane(lane), streets.junction(streets.road(lane.road).to).bounds);
+    let (line, mut bounds) = (streets.lane(lane), streets.junction(streets.road(end).to).bounds);
     bounds.cover(line.at(scene.profile.length.min(line.length())).place, 0.0);
     scene.look(bounds.centre(), bounds.extent());
     // A careful driver does not mind a queue the other way, but a wild one would plough into it.

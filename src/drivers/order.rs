@@ -13,7 +13,7 @@ use crate::roads::LaneId;
 /// Cars of one lane that go in a row before the others have their turn.
 const LONGEST_CONVOY: u8 = 4;
 /// Metres from a claim within which another car is as good as on it.
-const ON_IT: f32 = 0.35;
+const ON_IT: f32 = 0.55;
 /// Seconds that another car must be from the ground, for a car to slip across before it.
 const SLIPPING_TIME: f32 = 2.5;
 /// The speed in m/s that a car which stands would soon have.

@@ -19,6 +19,8 @@ const JAMMED_AFTER: f32 = 5.0;
 const SOBER_AFTER: f32 = 3.0;
 /// Times its patience after which a car leaves a queue that does not move.
 const ENDLESS_QUEUE: f32 = 8.0;
+/// The speed in m/s from which a car is not simply waiting.
+const ROLLING: f32 = 0.5;
 /// The longest chain of waiting cars that is followed.
 const LONGEST_CHAIN: usize = 64;
 
@@ -145,9 +147,12 @@ pub(super) fn holdup(scene: &Scene<'_>, last: &Decision) -> Holdup {
         (State::Following, Some(ahead)) if is_backing_at_me(ahead) => return Holdup::Reverser,
         _ => {}
     }
-    let mut chain = std::iter::successors(last.waits_for, |&id| scene.world.signal(id)?.waits_for).take(LONGEST_CHAIN);
+    let chain = std::iter::successors(last.waits_for, |&id| scene.world.signal(id)?.waits_for).take(LONGEST_CHAIN);
     let is_at_signal = |id| scene.world.signal(id).is_some_and(|it| matches!(it.state, State::Red | State::Waiting));
-    match chain.find(|&id| id == scene.me.id || is_at_signal(id)) {
+    // A circle with a car in it that still rolls is about to open.
+    let stands =
+        |id: &u32| scene.world.signal(*id).is_none_or(|it| it.velocity.length() < ROLLING) || *id == scene.me.id;
+    match chain.take_while(stands).find(|&id| id == scene.me.id || is_at_signal(id)) {
         Some(id) if id == scene.me.id => Holdup::Circle,
         Some(_) => Holdup::Signal,
         None => Holdup::Traffic,

@@ -37,8 +37,13 @@ pub(in crate::drivers) fn wait_for_turn(scene: &Scene<'_>, outlook: &Outlook<'_>
 }
 
 fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Signal) -> Option<Ask> {
-    // Off the lanes it is slow and watchful, and need not wait for one who is held up by somebody else.
-    if outlook.course.is_none() && owner.still_for > HELD_UP && owner.waits_for.is_some_and(|id| id != scene.me.id) {
+    // It is no use waiting for one who is stopped by this car. Off the lanes it is slow and watchful,
+    // and need not wait for one who is held up by anybody.
+    let is_held_up = match owner.waits_for {
+        Some(id) if id == scene.me.id => owner.state == State::Blocked,
+        cause => cause.is_some() && outlook.course.is_none() && owner.still_for > HELD_UP,
+    };
+    if is_held_up {
         return None;
     }
     let tickets = outlook.precedence.iter().flatten();

@@ -44,7 +44,7 @@ impl Cruise {
         {
             mind.tickets.go_before(scene, rival, mind.progress.still_for);
         }
-        (mind.signal.wants, self.diverted_for) = (None, self.diverted_for + scene.elapsed);
+        (mind.signal.wants, self.diverted_for) = (None, self.diverted_for + f32::from(red.is_none()) * scene.elapsed);
         let mut hold = None;
         if let Some(zone) = self.zone_ahead(scene, mind) {
             let is_red = red.is_some_and(|(stage, _)| zone.stages.contains(&stage));
@@ -93,9 +93,9 @@ impl Cruise {
             Refusal::NoRoom(stage, last) => (State::Yielding, last, Some(stage)),
         };
         // Where every exit is full, it has to want one for long enough to be left room in it.
-        let is_due = match waited > 2.0 * patience {
-            true => self.diverted_for > patience.max(DIVERTS_EVERY),
-            false => self.diverted_for > DIVERTS_EVERY && mind.itinerary.wanders(),
+        let is_due = match mind.itinerary.wanders() {
+            true if waited < patience => self.diverted_for > DIVERTS_EVERY,
+            wanders => (wanders || waited > 2.0 * patience) && self.diverted_for > patience.max(DIVERTS_EVERY),
         };
         if let Some(full) = full.filter(|&full| is_due && full <= zone.stages.end) {
             self.divert(scene, mind, zone.stages.start, full, Dislike::after(waited / patience));

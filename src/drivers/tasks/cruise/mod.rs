@@ -39,7 +39,7 @@ pub(in crate::drivers) struct Cruise {
     pub course: Course,
     /// How far ahead it last looked for things in the way, in metres.
     pub probed: f32,
-    /// Seconds for which it has stood at a stop, and since it last chose another exit.
+    /// Seconds for which it has stood at a stop, and since it last chose another exit, other than at red.
     called_for: f32,
     diverted_for: f32,
     /// The last road whose end it has looked beyond for a jam.
