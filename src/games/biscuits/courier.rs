@@ -31,6 +31,8 @@ const PULLING_IN: f32 = 5.0;
 /// The speed in m/s below which it gets out, and the metres within which it gets in.
 const AT_REST: f32 = 0.5;
 const VAN_REACH: f32 = 1.5;
+/// Metres from where it meant to park within which it gets out and walks, if the van is held up.
+const WALKS_FROM: f32 = 12.0;
 /// Metres that it looks ahead on foot.
 const WALKING_LOOK: f32 = 6.0;
 
@@ -114,6 +116,12 @@ impl Courier {
         let Some((_, driver)) = &mut self.leg else { return Default::default() };
         let (van, speed) = (sim.profile_of(me), me.chassis.velocity.length());
         if let Some(escape) = escape {
+            let is_nearly_there =
+                driver.errand().place(0).is_some_and(|kerb| kerb.distance(me.position()) < WALKS_FROM);
+            if is_nearly_there && game.load > 0 && speed < AT_REST {
+                self.rut = Rut::default();
+                return (Keys::default(), true);
+            }
             driver.leave_lane();
             return (self.keys_for(sim, game, me, escape.choice(van)), false);
         }
