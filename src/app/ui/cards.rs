@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::{
     picker,
-    theme::{CREAM, GOLD, INK, MUTED, bold, button, key_cap, picture, text},
+    theme::{CREAM, GOLD, INK, MUTED, SLATE, bold, button, key_cap, picture, text},
 };
 use crate::{
     app::{
@@ -46,7 +46,8 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
         .fixed_pos(stage.center())
         .default_size(ui.ctx().viewport_rect().size())
         .show(ui.ctx(), |ui| {
-            Frame::new().fill(INK).corner_radius(18).inner_margin(22).show(ui, |ui| {
+            // The edge tells it from the strips, which have its colour.
+            Frame::new().fill(INK).stroke((1.5, SLATE)).corner_radius(18).inner_margin(22).show(ui, |ui| {
                 let window = ui.ctx().viewport_rect();
                 ui.set_width((window.width() - MARGINS).min(width));
                 ui.spacing_mut().item_spacing.y = 7.0;
