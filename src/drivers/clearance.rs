@@ -7,7 +7,6 @@ use super::{
     course::Zone,
     scene::{SIDE_MARGIN, Scene},
     signal::Berth,
-    tickets::Refusal,
 };
 use crate::{
     roads::{Bounds, RoadId},
@@ -50,8 +49,8 @@ pub(super) fn is_narrowed(scene: &Scene<'_>, road: RoadId) -> bool {
         .any(|(at, half)| (0.0..lane.length()).contains(&at.x) && at.y.abs() < half + scene.profile.width / 2.0)
 }
 
-/// Whether no car is in trouble within `metres` on the way, or stands there without having been let through.
-pub(super) fn is_unobstructed(scene: &Scene<'_>, metres: f32) -> Result<(), Refusal> {
+/// A car that is in trouble within `metres` on the way, or stands there without having been let through.
+pub(super) fn car_in_the_way(scene: &Scene<'_>, metres: f32) -> Option<u32> {
     let stands_in_way = |other: &&Seen| {
         let signal = || scene.signal_of(other);
         other.sort == Sort::Car
@@ -59,7 +58,7 @@ pub(super) fn is_unobstructed(scene: &Scene<'_>, metres: f32) -> Result<(), Refu
                 || signal().is_some_and(|it| it.is_struggling))
             && scene.way.hit(&scene.me.shape, SIDE_MARGIN, &other.shape).is_some_and(|hit| hit.metres < metres)
     };
-    scene.near.iter().find(stands_in_way).map_or(Ok(()), |other| Err(Refusal::Behind(other.id)))
+    scene.near.iter().find(stands_in_way).map(|other| other.id)
 }
 
 /// Whether it is the walkers' turn at a crosswalk that the car comes to within the part `span` of its way.
@@ -74,8 +73,8 @@ pub(super) fn is_being_crossed(scene: &Scene<'_>, span: [f32; 2]) -> bool {
     is_any
 }
 
-/// The policy of a roundabout: whoever is about to come round the ring goes first.
-pub(super) fn ring_is_clear(scene: &Scene<'_>, entry: RoadId, zone: &Zone) -> Result<(), Refusal> {
+/// The policy of a roundabout: a car that is about to come round the ring, and so goes first.
+pub(super) fn car_in_the_ring(scene: &Scene<'_>, entry: RoadId, zone: &Zone) -> Option<u32> {
     let (streets, mut first) = (&scene.town.streets, None);
     let junction = streets.junction(streets.road(entry).to);
     let gives_way = junction.has_ring && !streets.road(entry).is_ring && !zone.stages.is_empty();
@@ -85,7 +84,7 @@ pub(super) fn ring_is_clear(scene: &Scene<'_>, entry: RoadId, zone: &Zone) -> Re
             first = first.or(Some(id).filter(|_| to_go < RING_GAP * signal.velocity.length()));
         });
     }
-    first.map_or(Ok(()), |id| Err(Refusal::Traffic(id)))
+    first
 }
 
 /// A car that is on the part `span` of the way, or will be within `seconds`, or cannot stop before

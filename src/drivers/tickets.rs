@@ -8,7 +8,7 @@
 
 use super::{
     Seen, Signal, State,
-    clearance::{is_being_crossed, is_narrowed, is_unobstructed, queue_ahead, ring_is_clear, traffic_on},
+    clearance::{car_in_the_ring, car_in_the_way, is_being_crossed, is_narrowed, queue_ahead, traffic_on},
     course::{Course, Zone},
     order,
     scene::Scene,
@@ -191,19 +191,28 @@ impl Tickets {
         let is_committed =
             to_line < -INSIDE || to_line <= 0.0 && zone.has_swerve && course.swerve.is_some_and(|it| it.is_cleared);
         if !is_committed {
-            self.has_room(course, zone, scene)?;
-            is_unobstructed(scene, zone.span.end - course.along)?;
-            ring_is_clear(scene, course.stages[zone.stages.start].lane.road, zone)?;
-            self.may_swerve(course, zone, scene)?;
-            // In the end it waits for them in the junction, or it might never get a turn.
-            let beyond = [course.stages[zone.stages.start].span.end, zone.span.end].map(|along| along - course.along);
-            if self.waited(scene) < scene.profile.patience / 2.0 && is_being_crossed(scene, beyond) {
-                return Err(Refusal::Crosswalk);
-            }
+            self.may_enter(course, zone, scene)?;
         }
         self.take(course, zone, scene);
         self.is_fresh = !is_committed;
         Ok(())
+    }
+
+    /// Everything but a light that can keep a car at its line, in order.
+    fn may_enter(&mut self, course: &Course, zone: &Zone, scene: &Scene<'_>) -> Result<(), Refusal> {
+        let entry = &course.stages[zone.stages.start];
+        let beyond = [entry.span.end, zone.span.end].map(|along| along - course.along);
+        self.has_room(course, zone, scene)?;
+        if let Some(id) = car_in_the_way(scene, beyond[1]) {
+            return Err(Refusal::Behind(id));
+        }
+        if let Some(id) = car_in_the_ring(scene, entry.lane.road, zone) {
+            return Err(Refusal::Traffic(id));
+        }
+        self.may_swerve(course, zone, scene)?;
+        // In the end it waits for them in the junction, or it might never get a turn.
+        let waits_for_people = self.waited(scene) < scene.profile.patience / 2.0 && is_being_crossed(scene, beyond);
+        if waits_for_people { Err(Refusal::Crosswalk) } else { Ok(()) }
     }
 
     fn take(&mut self, course: &Course, zone: &Zone, scene: &Scene<'_>) {
