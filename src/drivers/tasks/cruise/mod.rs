@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::transition::Transition;
 use crate::{
     drivers::{
-        Behaviour, Profile, Seen, State,
+        Behaviour, Profile, Seen, Sort, State,
         behaviours::{self, Outlook},
         course::{Course, Zone, point_ahead},
         mind::Mind,
@@ -172,7 +172,8 @@ impl Cruise {
     }
 }
 
-/// Whether all that is near is traffic that keeps its turn, and it is still far from the `next_stop` that it may have to make.
+/// Whether all that is near is traffic (for a careful driver, traffic that keeps its turn), and it
+/// is still far from the `next_stop` that it may have to make.
 fn has_nothing_to_mind(scene: &Scene<'_>, mind: &Mind, next_stop: f32) -> bool {
     let is_orderly = |other: &Seen| {
         scene.signal_of(other).is_some_and(|it| it.is_careful && !it.stays && it.claims().all(|it| !it.is_off_lane))
@@ -180,7 +181,10 @@ fn has_nothing_to_mind(scene: &Scene<'_>, mind: &Mind, next_stop: f32) -> bool {
     next_stop > scene.profile.asking_distance(scene.speed) + THINK_EVERY * scene.speed
         && !mind.tickets.is_fresh()
         && scene.profile.behaviours.is_empty()
-        && scene.near.iter().all(|other| scene.is_careful && is_orderly(other))
+        && scene
+            .near
+            .iter()
+            .all(|other| if scene.is_careful { is_orderly(other) } else { other.sort == Sort::Car && !other.is_player })
 }
 
 /// The swerve by which a car gets into its lane.
