@@ -77,6 +77,11 @@ impl Manoeuvre {
         let mut arcs = match goal {
             Goal::BackUp(metres) => vec![Arc { lock: 0.0, length: -metres }],
             Goal::Shuffle => Vec::new(),
+            // Those on the outside get away, which leaves the rest room.
+            Goal::LineUp if let Some(pile) = lasting_pile(scene, mind) => {
+                let room = scene.profile.length;
+                plan(scene, mind, |_, shape| pile.iter().map(|car| room - shape.gap(car).0).fold(0.0, f32::max))
+            }
             // From the same place, the same plan would only fail again.
             Goal::LineUp if mind.progress.tries > MOST_EXACT && mind.whims.random_bool(SHUFFLES) => Vec::new(),
             Goal::Face(place) => plan(scene, mind, |_, shape| {
@@ -208,6 +213,21 @@ impl Manoeuvre {
         let precedence = [Some((ticket, scene.way.length())), None];
         give_way::wait_for_turn(scene, &Outlook { precedence, is_off_lane: true, ..Outlook::default() })
     }
+}
+
+/// The cars round one that has long been hemmed in by several.
+fn lasting_pile(scene: &mut Scene<'_>, mind: &Mind) -> Option<Vec<Shape>> {
+    /// In seconds, and the metres within which so many others make a pile.
+    const LONG: f32 = 10.0;
+    const CLOSE: f32 = 3.0;
+    const A_PILE: usize = 2;
+    if mind.progress.lost_for <= LONG || mind.bound_for.is_some() {
+        return None;
+    }
+    scene.look_around(PLANNED_RANGE * scene.profile.turning_radius);
+    let cars = scene.near.iter().filter(|other| other.sort == Sort::Car && other.velocity.length() < DRIVING_BY);
+    let pile: Vec<_> = cars.map(|car| car.shape).collect();
+    (pile.iter().filter(|car| scene.me.shape.gap(car).0 < CLOSE).count() >= A_PILE).then_some(pile)
 }
 
 /// Arcs that bring `remaining`, a guess in metres, down to zero.
