@@ -17,6 +17,7 @@ use super::{
     sees,
     tasks::{Aim, Goal, Task, Transition},
 };
+use crate::roads::Town;
 
 /// The longest step, in seconds, for which a thought may wait to take effect.
 const SHORT_STEP: f32 = 1.0 / 45.0;
@@ -276,6 +277,33 @@ impl Driver {
             self.mind.itinerary.forget();
             (self.mind.tickets, self.mind.signal, self.mind.bound_for) = Default::default();
         }
+    }
+
+    /// Gives it another errand. It first drives as far as it has the right of way, so that others can rely on that.
+    pub fn reroute(&mut self, errand: Errand, town: &Town) {
+        let itinerary = &mut self.mind.itinerary;
+        itinerary.forget();
+        (itinerary.errand, itinerary.reached, self.until_thought) = (errand, 0, None);
+        let is_pulling_over = matches!(self.decision.state, State::Arriving | State::Calling);
+        match &mut self.task {
+            Task::Cruise(cruise) if !is_pulling_over => {
+                let course = &mut cruise.course;
+                let kept = course.stage_at(self.mind.tickets.until().max(course.along));
+                course.stages.iter_mut().for_each(|stage| stage.calls.clear());
+                if kept + 1 < course.stages.len() {
+                    course.cut_after(kept);
+                    course.lay(town);
+                }
+            }
+            Task::Manoeuvre(_) => {}
+            Task::Parked => self.task = Task::Lost,
+            _ => self.leave_lane(),
+        }
+    }
+
+    /// Tells it that its host holds the car on purpose, so that it does not try to get free.
+    pub fn excuse_standing(&mut self) {
+        self.mind.progress = Default::default();
     }
 
     /// What it decided last.

@@ -6,6 +6,7 @@ use crate::{map::Side, urges::Verb};
 
 /// Where a body wants to go and how fast. It is the same in every mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub struct Intent {
     /// The place that it seeks, in metres.
     pub target: Vec2,
@@ -121,6 +122,7 @@ impl From<Verb> for Behaviour {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
 #[allow(missing_docs, reason = "`reason` describes each state")]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub enum State {
     #[default]
     Cruising,

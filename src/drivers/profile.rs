@@ -19,6 +19,7 @@ pub(super) const THINK_EVERY: f32 = 0.1;
 /// How a car is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub enum Look {
     /// Round and mild.
     Hatchback,
@@ -39,6 +40,7 @@ choice_field!(Look);
 
 settings! {
     /// A `[profiles.NAME]` table. The defaults are those of the safe driver.
+    #[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
     pub struct Profile {
         /// The speed that the driver wants on a free road.
         max_speed: f32 = 8.0, "m/s", 0.1..=300.0;

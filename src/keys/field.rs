@@ -204,6 +204,7 @@ impl Field for Heading {
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub struct Colour(pub [u8; 3]);
 
 impl Field for Colour {

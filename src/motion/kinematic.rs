@@ -2,12 +2,60 @@
 
 use glam::Vec2;
 
-use super::Mode;
+use super::{Chassis, Mode};
 use crate::{
     drivers::Intent,
     map::Ground,
-    steering::{Shape, WalkOptions, steer_naively, steer_towards},
+    steering::{Circle, DEFAULT_STIFFNESS, Separator, Shape, WalkOptions, steer_naively, steer_towards},
 };
+
+/// Moves all the bodies that are not in force mode. It holds only memory to reuse.
+#[derive(Default)]
+pub(crate) struct Roller {
+    separator: Separator,
+    circles: Vec<Circle>,
+}
+
+impl Roller {
+    /// Each rolls, then there is one separation, and then the walls have their say. Those in force mode only stand in the way.
+    pub fn step<B>(
+        &mut self,
+        bodies: &mut [B],
+        parts: impl Fn(&mut B) -> (&mut Chassis, &Intent, Mode),
+        ground: &Ground,
+        dt: f32,
+    ) {
+        let Self { separator, circles } = self;
+        circles.clear();
+        let mut starts = Vec::with_capacity(bodies.len());
+        for (chassis, intent, mode) in bodies.iter_mut().map(&parts) {
+            starts.push(chassis.shape.centre);
+            if mode != Mode::Force {
+                let rolled = roll(&chassis.shape, intent, mode, dt);
+                (chassis.spin, chassis.shape) = (chassis.shape.axis.perp_dot(rolled.axis) / dt, rolled);
+            }
+            if mode != Mode::Naive {
+                let (centres, radius) = chassis.shape.circles();
+                circles.extend(centres.map(|position| Circle { position, radius, fixed: mode == Mode::Force }));
+            }
+        }
+        let posts = ground.obstacles().iter().filter(|shape| shape.round);
+        circles.extend(posts.map(|shape| Circle::fixed(shape.centre, shape.half.x)));
+
+        let mut pushes = separator.pushes(circles, &[], dt, DEFAULT_STIFFNESS).iter();
+        for ((chassis, _, mode), start) in bodies.iter_mut().map(&parts).zip(starts) {
+            if mode != Mode::Naive {
+                // The pushes between one car's own circles cancel.
+                chassis.shape.centre +=
+                    pushes.by_ref().take(chassis.shape.circles().0.len()).map(|push| push.shift).sum::<Vec2>();
+            }
+            if mode != Mode::Force {
+                chassis.shape.centre = hold_off_solids(&chassis.shape, start, ground, true);
+                chassis.velocity = (chassis.shape.centre - start) / dt;
+            }
+        }
+    }
+}
 
 /// Where a car is after one step on `intent`. It has no momentum, and at once faces where it goes.
 #[inline]

@@ -3,10 +3,13 @@
 mod force;
 mod kinematic;
 mod physics;
+mod substeps;
 
 pub use force::{Chassis, Effort};
+pub(crate) use kinematic::Roller;
 pub use kinematic::{hold_off_solids, roll};
 pub use physics::{FRICTION, Material, Physics};
+pub(crate) use substeps::{LONGEST_SUBSTEP, MOST_SUBSTEPS, substeps};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +35,7 @@ use crate::{
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub enum Mode {
     /// A clamped steering force on a dynamic Rapier body: momentum, curves and real crashes.
     #[default]

@@ -28,7 +28,11 @@ pub(super) fn draw(
         };
         let (place, facing) = (transform.translation.truncate(), transform.local_x().truncate());
         gizmos.rect_2d(Isometry2d::new(place, Rot2::radians(facing.to_angle())), car.profile.size() * scale, colour);
-        let line = car.driver().map(|driver| driver.plan(place / scale, town).probe).unwrap_or_default();
+        let line = car
+            .driver()
+            .filter(|_| car.edition == streets.edition)
+            .map(|driver| driver.plan(place / scale, town).probe)
+            .unwrap_or_default();
         gizmos.linestrip_2d(line.into_iter().map(|point| point * scale), colour);
     }
     for (walker, transform) in &walkers {

@@ -5,25 +5,44 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::Collider;
 
-use crate::{
-    keys::Place,
-    roads::{Lights, Town},
-    steering::Shape,
-};
+use super::{lights::Switchboard, outlines::facing, sensing::Districts};
+use crate::{drivers::Clock, keys::Place, level::Level, roads::Town, steering::Shape};
 
-/// The town that the plugin was given, with helpers to build your world to match.
+/// The present town, with helpers to build your world to match.
 #[derive(Resource, Clone)]
 pub struct Streets {
     pub(super) town: Arc<Town>,
-    pub(super) lights: Arc<Lights>,
+    pub(super) lights: Switchboard,
     /// Pixels to the metre.
     pub(super) scale: f32,
     pub(super) seed: u64,
+    /// Counts the levels, since what a driver knows of one is nonsense in the next.
+    pub(super) edition: u32,
+    /// Steps since the level began, and their length in seconds.
+    pub(super) clock: Clock,
+}
+
+/// Counts a step, unless all physics is paused.
+pub(super) fn tick(mut streets: ResMut<Streets>, time: Res<Time>, districts: Res<Districts>) {
+    let step = streets.clock.step + u64::from(districts.running().next().is_some());
+    // A game may rebuild its scenery whenever the streets change.
+    streets.bypass_change_detection().clock = Clock { step, dt: time.delta_secs() };
 }
 
 impl Streets {
-    pub(super) fn new(town: Arc<Town>, seed: u64) -> Self {
-        Self { town, lights: Arc::default(), scale: 1.0, seed }
+    pub(super) fn new(town: Arc<Town>) -> Self {
+        Self { town, lights: default(), scale: 1.0, seed: 0, edition: 0, clock: Clock { step: 0, dt: 0.0 } }
+    }
+
+    /// Starts afresh in a level's town.
+    pub(super) fn adopt(&mut self, level: &Level) {
+        (self.town, self.lights) = (level.setup.town.clone(), Switchboard::new(level.setup.lights.clone()));
+        (self.seed, self.edition, self.clock.step) = (level.header.seed.unwrap_or(self.seed), self.edition + 1, 0);
+    }
+
+    /// The step that is being taken.
+    pub(super) fn clock(&self, time: &Time) -> Clock {
+        Clock { dt: time.delta_secs(), ..self.clock }
     }
 
     /// Its tiles, obstacles and streets, in metres.
@@ -61,10 +80,6 @@ impl Streets {
         let collider = |solid: &Shape| {
             if solid.round { Collider::ball(solid.half.x) } else { Collider::cuboid(solid.half.x, solid.half.y) }
         };
-        let pose = |solid: &Shape| {
-            Transform::from_translation(solid.centre.extend(0.0))
-                .with_rotation(Quat::from_rotation_z(solid.axis.to_angle()))
-        };
-        self.solids().map(|solid| (collider(&solid), pose(&solid))).collect()
+        self.solids().map(|solid| (collider(&solid), facing(solid.centre, solid.axis))).collect()
     }
 }

@@ -21,6 +21,7 @@ settings! {
 
 /// What a signal shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub enum Light {
     /// Go.
     Green,

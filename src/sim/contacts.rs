@@ -12,7 +12,7 @@ use crate::steering::Shape;
 const CARS_PER_TASK: usize = 1024;
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
-const PARTED: f32 = 0.3;
+pub(crate) const PARTED: f32 = 0.3;
 
 /// Metres round a body within which its leeway is measured.
 const WALL_LOOKOUT: f32 = 3.0;
@@ -43,7 +43,13 @@ pub struct Contact {
 impl Contact {
     /// `shape` is that of `body`, and `closing` its velocity less the other's.
     #[inline]
-    fn between(body: u32, other: Option<u32>, shape: &Shape, (gap, towards): (f32, Vec2), closing: Vec2) -> Self {
+    pub(crate) fn between(
+        body: u32,
+        other: Option<u32>,
+        shape: &Shape,
+        (gap, towards): (f32, Vec2),
+        closing: Vec2,
+    ) -> Self {
         let place = shape.centre + towards * shape.reach(towards);
         Self { body, other, place, speed: closing.dot(towards).max(0.0), depth: (-gap).max(0.0) }
     }
@@ -52,6 +58,13 @@ impl Contact {
     pub fn partner_of(&self, id: u32) -> Option<Option<u32>> {
         (self.body == id).then_some(self.other).or((self.other == Some(id)).then_some(Some(self.body)))
     }
+}
+
+/// Metres within which a body touches. A bounce can be over within one Rapier step, so one whose velocity
+/// has changed by `jolt` in the last `dt` seconds reaches a little further.
+#[inline]
+pub(crate) fn touching_gap(jolt: Vec2, dt: f32) -> f32 {
+    (TOUCH + jolt.length() * dt / 2.0).min(PARTED)
 }
 
 impl Sim {
@@ -101,10 +114,9 @@ impl Sim {
         self.touching.binary_search_by_key(&(body, other), |known| (known.body, known.other)).is_ok()
     }
 
-    /// A bounce can be over within one Rapier step, so a body that was jolted reaches a little further.
     #[inline]
     fn touching_gap(&self, body: &Body) -> f32 {
-        (TOUCH + (body.chassis.velocity - body.last_velocity).length() * self.clock().dt / 2.0).min(PARTED)
+        touching_gap(body.chassis.velocity - body.last_velocity, self.clock().dt)
     }
 
     /// Adds the contacts of one body with walls and with bodies of higher ids.

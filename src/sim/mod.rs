@@ -28,6 +28,11 @@ pub(crate) use load::Overload;
 pub use player::{Keys, PERSON_RADIUS};
 pub use setup::{CarSettings, CarSetup, PlayerSettings, PlayerSetup, Setup, TrafficSettings, TrafficSetup};
 pub(crate) use stage::Stage;
+#[cfg(feature = "plugin")]
+pub(crate) use {
+    contacts::{PARTED, touching_gap},
+    movement::PERSON_MASS,
+};
 
 use std::sync::Arc;
 
@@ -37,9 +42,9 @@ use xxhash_rust::xxh3::Xxh3;
 pub use crate::walkers::{Crowd, Group, Walker};
 use crate::{
     drivers::{Clock, Driver, Errand, Fleet, News, Profile},
-    motion::{Mode, Physics},
+    motion::{Mode, Physics, Roller},
     roads::{Lights, Town},
-    steering::{Circle, Separator, Shape},
+    steering::Shape,
 };
 
 /// Something that happened in the last step.
@@ -102,8 +107,7 @@ struct Workspace {
     /// By id. Without it every body is simply looked at again.
     leeway: Vec<contacts::Leeway>,
     passage: passage::Passage,
-    separator: Separator,
-    circles: Vec<Circle>,
+    roller: Roller,
     touching: Vec<Contact>,
 }
 

@@ -2,18 +2,15 @@
 
 use glam::Vec2;
 
-use super::{Body, Sim, Workspace, passage::earlier};
+use super::{Body, Sim, passage::earlier};
 use crate::{
-    motion::{Effort, Material, Mode, Physics, hold_off_solids, roll},
-    steering::{Circle, DEFAULT_STIFFNESS, Shape, WalkOptions},
+    motion::{Effort, LONGEST_SUBSTEP, MOST_SUBSTEPS, Material, Mode, Physics, substeps},
+    steering::{Shape, WalkOptions},
     walkers::{arrive_on_foot, force_on_foot},
 };
 
 /// The weight of the player on foot, in kilograms.
-const PERSON_MASS: f32 = 80.0;
-/// The longest Rapier step in seconds, and the most of them in one step.
-const LONGEST_SUBSTEP: f32 = 1.0 / 45.0;
-const MOST_SUBSTEPS: f32 = 64.0;
+pub(crate) const PERSON_MASS: f32 = 80.0;
 
 impl Sim {
     /// Makes a Rapier world that matches the bodies as they are, if any of them needs one.
@@ -68,15 +65,10 @@ impl Sim {
         }
     }
 
-    /// Two fast bodies are never swept against each other, so none may move far in one Rapier
-    /// step, or between two looks for contacts. Nor may one take more than `longest` seconds.
     fn substeps(&self, longest: f32) -> u8 {
-        let cars = self.bodies.iter().map(|body| {
-            body.chassis.velocity.length_squared() / body.chassis.shape.half.min_element().max(0.6).powi(2)
-        });
-        let walkers = self.crowd.groups().iter().map(|group| (group.speed / group.radius).powi(2) / 4.0);
-        let half_widths_a_second = cars.chain(walkers).fold(0.0, f32::max).sqrt();
-        (self.clock().dt * (2.0 * half_widths_a_second).max(1.0 / longest)).ceil().clamp(1.0, MOST_SUBSTEPS) as u8
+        let walkers = self.crowd.groups().iter().map(|group| group.speed / group.radius / 2.0);
+        let cars = self.bodies.iter().map(|body| body.chassis.half_widths_a_second());
+        substeps(cars.chain(walkers), self.clock().dt, longest)
     }
 
     fn move_by_force(&mut self, physics: &mut Physics) {
@@ -125,36 +117,14 @@ impl Sim {
         self.crowd.move_by_force(|index| physics.motion(self.walker_handles[index]));
     }
 
-    /// Every body that is not moved by force rolls, then there is one separation, and then the walls have their say.
     fn move_kinematically(&mut self) {
-        let (dt, ground, Workspace { separator, circles, .. }) = (self.clock().dt, &self.town.ground, &mut self.work);
-        circles.clear();
-        let starts: Vec<_> = self.bodies.iter().map(Body::position).collect();
-        for body in &mut self.bodies {
-            let chassis = &mut body.chassis;
-            if body.mode != Mode::Force {
-                let rolled = roll(&chassis.shape, &body.intent, body.mode, dt);
-                (chassis.spin, chassis.shape) = (chassis.shape.axis.perp_dot(rolled.axis) / dt, rolled);
-            }
-            if body.mode != Mode::Naive {
-                let (centres, radius) = chassis.shape.circles();
-                circles.extend(centres.map(|position| Circle { position, radius, fixed: body.mode == Mode::Force }));
-            }
-        }
-        let posts = ground.obstacles().iter().filter(|shape| shape.round);
-        circles.extend(posts.map(|shape| Circle::fixed(shape.centre, shape.half.x)));
-
-        let mut pushes = separator.pushes(circles, &[], dt, DEFAULT_STIFFNESS).iter();
-        for (Body { chassis, mode, effort, .. }, start) in self.bodies.iter_mut().zip(starts) {
-            if *mode != Mode::Naive {
-                // The pushes between one car's own circles cancel.
-                chassis.shape.centre +=
-                    pushes.by_ref().take(chassis.shape.circles().0.len()).map(|push| push.shift).sum::<Vec2>();
-            }
-            if *mode != Mode::Force {
-                chassis.shape.centre = hold_off_solids(&chassis.shape, start, ground, true);
-                (chassis.velocity, *effort) = ((chassis.shape.centre - start) / dt, Effort::default());
-            }
-        }
+        let dt = self.clock().dt;
+        self.work.roller.step(
+            &mut self.bodies,
+            |body| (&mut body.chassis, &body.intent, body.mode),
+            &self.town.ground,
+            dt,
+        );
+        self.bodies.iter_mut().filter(|body| body.mode != Mode::Force).for_each(|body| body.effort = Effort::default());
     }
 }

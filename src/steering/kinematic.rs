@@ -5,6 +5,7 @@ const SLOWEST_SHARE: f32 = 0.1;
 
 /// How a body walks to its target.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub struct WalkOptions {
     /// In m/s.
     pub speed: f32,

@@ -21,6 +21,7 @@ pub const MOST_URGES: usize = 32;
     strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase")]
+#[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
 pub enum Verb {
     /// Cut someone off.
     Pursue,
@@ -45,6 +46,7 @@ impl Verb {
 
 settings! {
     /// One entry of `behaviours`, in a profile or a crowd.
+    #[cfg_attr(feature = "plugin", derive(bevy::reflect::Reflect))]
     pub struct Urge {
         /// What it does.
         r#do: Verb;

@@ -1,5 +1,10 @@
 //! The plugin, in a Bevy app without a window.
 
+mod bodies;
+mod game;
+mod levels;
+mod set_up;
+
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
@@ -12,18 +17,58 @@ use jaywalk::{
 
 use crate::support::*;
 
-fn app(map: &str, pixels_per_metre: f32, frames_a_second: f64) -> (App, Streets) {
+fn bare_app(frames_a_second: f64) -> App {
     let mut app = App::new();
-    app.add_plugins((
-        MinimalPlugins,
-        TransformPlugin,
-        JaywalkPlugin::from_level(&level(map)).pixels_per_metre(pixels_per_metre),
-    ));
+    app.add_plugins((MinimalPlugins, TransformPlugin));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / frames_a_second)));
+    app
+}
+
+/// An app on a level's streets, with its walls and nothing else.
+fn app(map: &str, pixels_per_metre: f32, frames_a_second: f64) -> (App, Streets) {
+    let mut app = bare_app(frames_a_second);
+    app.add_plugins(JaywalkPlugin::from_level(&level(map)).pixels_per_metre(pixels_per_metre));
     let streets = app.world().resource::<Streets>().clone();
     app.world_mut().spawn_batch(streets.colliders());
     app.finish();
     (app, streets)
+}
+
+/// An app in which a whole level has been spawned, at 10 pixels to the metre and at the sandbox's rate.
+fn spawned(text: &str) -> (App, Streets) {
+    let mut app = bare_app(30.0);
+    app.add_plugins(JaywalkPlugin::default().pixels_per_metre(10.0).seed(5))
+        .insert_resource(Time::<Fixed>::from_hz(60.0));
+    app.finish();
+    SpawnLevel(level(text)).apply(app.world_mut());
+    let streets = app.world().resource::<Streets>().clone();
+    (app, streets)
+}
+
+fn all<C: Component>(app: &mut App) -> Vec<Entity> {
+    app.world_mut().query_filtered::<Entity, With<C>>().iter(app.world()).collect()
+}
+
+#[derive(Resource)]
+struct Heard<M>(Vec<M>);
+
+/// Keeps every message of a type, for [`heard`].
+fn listen<M: Message + Copy>(app: &mut App) {
+    let keep = |mut messages: MessageReader<M>, mut heard: ResMut<Heard<M>>| heard.0.extend(messages.read());
+    app.insert_resource(Heard::<M>(Vec::new())).add_systems(Update, keep);
+}
+
+fn heard<M: Message>(app: &App) -> &[M] {
+    &app.world().resource::<Heard<M>>().0
+}
+
+fn run(app: &mut App, seconds: f64) {
+    run_until(app, seconds, |_| false);
+}
+
+/// In m/s.
+fn speed(world: &World, entity: Entity) -> f32 {
+    world.get::<Velocity>(entity).unwrap().linear.length() / world.resource::<Streets>().pixels_per_metre()
 }
 
 /// Runs until `is_done`, for at most `seconds` more, and says when that was.
