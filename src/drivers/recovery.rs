@@ -223,8 +223,10 @@ pub(super) fn remedy(trouble: Trouble, tries: u8, is_astray: bool) -> Remedy {
         (Trouble::Cornered | Trouble::TooCloseToPass, 0) if !is_astray => Remedy::BackUp,
         (Trouble::Stranded, _) => Remedy::GiveUpRoad,
         (Trouble::TooCloseToPass, tries) if tries % 4 != 0 => Remedy::GiveUpRoad,
+        // Turning round in a street takes long, and holds up both ways.
+        (Trouble::Deadlocked, 1..3) if !is_astray => Remedy::BackUp,
         (Trouble::Cornered, 4..) => Remedy::GiveUpRoad,
-        (Trouble::Cornered, 2..) | (Trouble::Deadlocked, 1..) if !is_astray => Remedy::GiveUpRoad,
+        (Trouble::Cornered, 2..) | (Trouble::Deadlocked, 3..) if !is_astray => Remedy::GiveUpRoad,
         (_, tries) if tries % 4 == 3 => Remedy::Shuffle,
         _ => Remedy::LineUp,
     }

@@ -71,14 +71,15 @@ pub(super) fn obstruction(scene: &mut Scene<'_>, lost_for: f32) -> impl Fn(&Shap
     /// Turning radii for which the way must be clear, and the cosine within which a car queues in it.
     const CLEAR_FOR: f32 = 2.5;
     const QUEUEING: f32 = 0.8;
-    /// Seconds of getting nowhere after which it counts for as much again.
+    /// Seconds of getting nowhere after which it counts for as much again, in a junction, where there are other ways.
     const WARIER_EVERY: f32 = 4.0;
     let radius = scene.profile.turning_radius;
     scene.look_around((CLEAR_FOR + 1.0) * radius);
     let standing = scene.near.iter().filter(|other| other.sort == Sort::Car && other.is_standing());
     let waits_for_me = |other| scene.signal_of(other).is_some_and(|signal| signal.waits_for == Some(scene.me.id));
     let standing: Vec<_> = standing.map(|other| (other.shape, waits_for_me(other))).collect();
-    let effort = OBSTRUCTED * radius * (1.0 + lost_for / WARIER_EVERY);
+    let is_in_junction = lost_for > 0.0 && scene.town.streets.junction_at(scene.me.shape.centre, 0.0).is_some();
+    let effort = OBSTRUCTED * radius * (1.0 + f32::from(is_in_junction) * lost_for / WARIER_EVERY);
     move |shape, direction| {
         let ghost = Shape { axis: direction, ..shape.grown(crate::drivers::scene::SIDE_MARGIN) };
         let blocks = |(other, waits_for_me): &(Shape, bool)| {

@@ -30,7 +30,7 @@ const RUN_ON: Arc = Arc { lock: 0.0, length: 2.0 };
 /// Seconds for which a car shoves, for which it waits for a body to clear its arc, and for an earlier ticket to pass.
 const SHOVE_TIME: f32 = 1.5;
 const WAIT_TIME: f32 = 0.4;
-const YIELD_TIME: f32 = 4.0;
+const YIELD_TIME: f32 = 1.5;
 /// Seconds of pushing in vain that end a manoeuvre.
 const FAILED_AFTER: f32 = 0.6;
 /// The speed in m/s below which a car no longer rolls.
