@@ -70,7 +70,8 @@ fn set_the_scene(player: Single<Entity, Added<Player>>, streets: Res<Streets>, m
 }
 
 fn dress(
-    (cars, walls): (Query<(Entity, &Car), Added<Car>>, Query<(Entity, &Wall), Added<Wall>>),
+    cars: Query<(Entity, &Car), Added<Car>>,
+    walls: Query<(Entity, &Wall), Added<Wall>>,
     walkers: Query<Entity, Added<Walker>>,
     lights: Query<(Entity, &TrafficLight), Changed<TrafficLight>>,
     mut commands: Commands,
@@ -108,7 +109,8 @@ fn raise_hand(
 fn keep_score(
     (mut crashes, mut near_misses): (MessageReader<Crashed>, MessageReader<NearMiss>),
     player: Single<(Entity, &Transform, &mut Round)>,
-    (parcels, cars): (Query<(Entity, &Transform), With<Parcel>>, Query<&Car>),
+    parcels: Query<(Entity, &Transform), With<Parcel>>,
+    cars: Query<&Car>,
     mut window: Single<&mut Window>,
     mut commands: Commands,
 ) {

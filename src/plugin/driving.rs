@@ -1,6 +1,6 @@
 //! The app as the host of a [`Fleet`](crate::drivers::Fleet): deciding, and carrying that out.
 
-use bevy::{ecs::entity::UniqueEntityVec, platform::collections::HashMap, prelude::*};
+use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_rapier2d::prelude::*;
 
 use super::{
@@ -52,15 +52,17 @@ pub(super) fn decide(
     names: Query<&Name>,
     (mut arrivals, mut changes): (MessageWriter<Arrived>, MessageWriter<StateChanged>),
 ) {
-    for District { senses, fleet, .. } in districts.running_mut() {
+    for District { senses, fleet, roster, .. } in districts.running_mut() {
         if !senses.driven().iter().all(|&entity| cars.contains(entity)) {
             senses.drop_cars(|entity| cars.contains(entity), fleet);
         }
-        let entities = UniqueEntityVec::from_iter(senses.driven().iter().copied());
-        let count = entities.len();
+        if !roster.iter().eq(senses.driven()) {
+            *roster = senses.driven().iter().copied().collect();
+        }
+        let count = roster.len();
         let (mut drivers, mut profiles, mut outputs) =
             (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
-        for ((car, intent), entity) in cars.iter_many_unique_mut(&entities).zip(&entities) {
+        for ((car, intent), entity) in cars.iter_many_unique_mut(&*roster).zip(senses.driven()) {
             let car = car.into_inner();
             if car.brief(entity.index_u32(), &streets) {
                 fleet.dismiss(entity.index_u32());

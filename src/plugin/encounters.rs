@@ -14,6 +14,8 @@ use crate::{
 
 /// Metres round a car within which its leeway is measured.
 const LOOKOUT: f32 = 4.0;
+/// Two that touch with less than this between their velocities, in m/s, were put there and have not crashed.
+const AT_REST: f32 = 0.01;
 /// A near miss: the metres within which it begins and beyond which it is over, and the least speed between the two in m/s.
 const NEAR: f32 = 1.6;
 const CLEAR: f32 = 2.6;
@@ -84,7 +86,8 @@ impl Encounters {
                 let mut test = |other: Option<Entity>, found: (f32, Vec2), its_velocity: Vec2| {
                     nearest = nearest.min(found.0);
                     let was_touching = found.0 < PARTED && self.touching.contains(&pair(entity, other));
-                    if (found.0 < touch || was_touching) && touching.insert(pair(entity, other)) && !was_touching {
+                    let is_first_look = (found.0 < touch || was_touching) && touching.insert(pair(entity, other));
+                    if is_first_look && !was_touching && before.velocity.distance(its_velocity) > AT_REST {
                         let contact = Contact::between(me.id, None, &me.shape, found, before.velocity - its_velocity);
                         let position = contact.place * streets.scale;
                         crashes.write(Crashed { entity, other, position, speed: contact.speed });

@@ -1,6 +1,9 @@
 //! The game's bodies, as drivers and walkers know them.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::EntityIndexSet, system::SystemParam},
+    prelude::*,
+};
 use bevy_rapier2d::prelude::*;
 
 use super::{
@@ -27,6 +30,8 @@ pub(super) struct District {
     pub is_running: bool,
     pub senses: Senses,
     pub fleet: Fleet,
+    /// Its cars as a set, so that they can be borrowed all at once.
+    pub roster: EntityIndexSet,
     pub roller: Roller,
     pub throng: Throng,
     pub encounters: Encounters,
@@ -50,8 +55,8 @@ impl Districts {
     fn of(&mut self, context: Entity, edition: u32) -> &mut District {
         let known = self.0.iter().position(|district| district.context == context).unwrap_or(self.0.len());
         if known == self.0.len() {
-            let (is_running, senses, fleet, roller, throng, encounters) = default();
-            self.0.push(District { context, is_running, senses, fleet, roller, throng, encounters, edition });
+            let (is_running, senses, fleet, roster, roller, throng, encounters) = default();
+            self.0.push(District { context, is_running, senses, fleet, roster, roller, throng, encounters, edition });
         }
         &mut self.0[known]
     }

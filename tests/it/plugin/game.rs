@@ -127,3 +127,14 @@ fn traffic_follows_the_player_and_comes_and_goes_out_of_sight() {
     }
     assert!(heard::<Crashed>(&app).iter().all(|crash| crash.involves(player)));
 }
+
+#[test]
+fn a_walker_who_is_spawned_against_a_parked_car_has_not_crashed() {
+    let (mut app, streets) = app(&street(), 10.0, 60.0);
+    listen::<Crashed>(&mut app);
+    let car = app.world_mut().spawn((Car::new(Profile::safe()).parked(), streets.place([3.0, 2.25], 0.0))).id();
+    run(&mut app, 0.5);
+    app.world_mut().spawn((Walker::new(0.4, 1.4), streets.place([3.0, 2.35], 0.0)));
+    run(&mut app, 2.0);
+    assert_eq!((heard::<Crashed>(&app), speed(app.world(), car)), (&[][..], 0.0));
+}

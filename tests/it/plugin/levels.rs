@@ -4,6 +4,22 @@ use bevy::asset::LoadState;
 
 use super::*;
 
+fn with_assets(folder: &str) -> App {
+    let mut app = bare_app(60.0);
+    app.add_plugins((AssetPlugin { file_path: folder.into(), ..default() }, JaywalkPlugin::default())).finish();
+    app
+}
+
+/// Assets load on other threads.
+fn wait_for(app: &mut App, is_done: &dyn Fn(&mut App) -> bool) {
+    let is_done_soon = (0..6000).any(|_| {
+        app.update();
+        std::thread::sleep(Duration::from_millis(10));
+        is_done(app)
+    });
+    assert!(is_done_soon);
+}
+
 #[test]
 fn a_spawned_level_starts_and_drives_as_in_the_sandbox() {
     for mode in ["force", "kinematic"] {
@@ -75,20 +91,10 @@ fn a_reloaded_level_retunes_its_cars_or_is_spawned_anew_and_a_broken_one_changes
     let town = |cars| format!("\u{feff}profiles_from = 'cars.toml'\n{}{}", grid(2), traffic("safe", cars));
     write("town.toml", &town(3));
     write("cars.toml", "[profiles.safe]\nmax_speed = 5\n");
-    let mut app = bare_app(60.0);
-    let assets = AssetPlugin { file_path: folder.path().to_str().unwrap().into(), ..default() };
-    app.add_plugins((assets, JaywalkPlugin::default())).finish();
+    let mut app = with_assets(folder.path().to_str().unwrap());
     let server = app.world().resource::<AssetServer>().clone();
     let handle = server.load("towns/town.toml");
     app.insert_resource(CurrentLevel(handle.clone()));
-    let wait_for = |app: &mut App, is_done: &dyn Fn(&mut App) -> bool| {
-        let tries = (0..3000).map(|_| {
-            app.update();
-            std::thread::sleep(Duration::from_millis(10));
-            is_done(app)
-        });
-        assert!({ tries }.any(|is_done| is_done));
-    };
     wait_for(&mut app, &|app| all::<Car>(app).len() == 3);
     let (cars, walls) = (all::<Car>(&mut app), all::<Wall>(&mut app).len());
     assert_eq!(app.world().get::<Car>(cars[0]).unwrap().profile.max_speed, 5.0);
@@ -109,4 +115,15 @@ fn a_reloaded_level_retunes_its_cars_or_is_spawned_anew_and_a_broken_one_changes
     server.reload("towns/town.toml");
     wait_for(&mut app, &|app| all::<Car>(app).len() == 5);
     assert!(app.world().get_entity(cars[0]).is_err() && all::<Wall>(&mut app).len() == walls);
+}
+
+#[test]
+fn a_level_is_loaded_with_its_tiled_map_and_tileset() {
+    let mut app = with_assets(concat!(env!("CARGO_MANIFEST_DIR"), "/levels"));
+    let handle = app.world().resource::<AssetServer>().load("tiled.toml");
+    app.insert_resource(CurrentLevel(handle));
+    wait_for(&mut app, &|app| !all::<Car>(app).is_empty());
+    let expected = jaywalk::level::Level::load("tiled").unwrap().setup.town;
+    assert_eq!(app.world().resource::<Streets>().town().ground.tiles, expected.ground.tiles);
+    assert_eq!(all::<Wall>(&mut app).len(), expected.ground.solids().count());
 }
