@@ -170,7 +170,7 @@ impl Driver {
         let signal = &mut mind.signal;
         (signal.state, signal.waits_for, signal.is_careful) = (state, verdict.ask.cause, is_careful);
         (signal.velocity, signal.still_for, signal.is_jammed) =
-            (me.velocity, mind.progress.still_for, mind.progress.is_jammed());
+            (me.velocity, mind.progress.still_for, mind.progress.is_jammed() && state != State::Parked);
         signal.is_struggling = mind.progress.is_struggling(speed) && mind.bound_for.is_none();
         signal.cruising_speed = (verdict.behaviour == Behaviour::Seek).then_some(profile.max_speed);
         signal.stays |= state == State::Parked || mind.progress.is_stranded();

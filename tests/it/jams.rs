@@ -93,3 +93,13 @@ fn at_a_red_light_cars_stand_before_the_crosswalk_and_not_on_it() {
         assert!(town.ground.tiles.at(shape.centre) == Tile::Road);
     }
 }
+
+#[test]
+fn wanderers_do_not_take_a_parked_car_for_a_jam() {
+    let parked = car("safe", [3.0, 9.38], "east", &[]) + "parked = true\n";
+    let passes = |parked: &str| {
+        let is_beside = |sample: &&Sample| sample.place.distance(Vec2::new(30.0, -90.0)) < 5.0 && sample.speed > 1.0;
+        tracks(&(grid(2) + parked + &traffic("safe", 8)), 300.0).iter().flatten().filter(is_beside).count()
+    };
+    assert!(passes(&parked) > passes("") / 2);
+}
