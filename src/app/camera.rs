@@ -47,6 +47,11 @@ impl Camera {
         self.centre += metres;
     }
 
+    /// Whether the user has dragged or zoomed it.
+    pub fn is_moved(&self) -> bool {
+        self.is_free || self.zoom != 1.0
+    }
+
     pub fn reset(&mut self) {
         (self.zoom, self.is_free) = (1.0, false);
     }
@@ -130,6 +135,8 @@ impl Session {
         let player = sim.player().map(|player| player.0).filter(|&id| self.keys.is_some() || !has_route(id));
         let body = sim.inspect(self.tools.selected.or(player).filter(|_| self.tools.dragged.is_none())?)?;
         let span = if body.shape.round { SPAN_ON_FOOT } else { SPAN_DRIVING + 0.8 * body.velocity.length() };
+        // On an upright stage, as much is seen across.
+        let span = span / self.stage.aspect_ratio().clamp(0.4, 1.0);
         Some((
             body.shape.centre - body.velocity * self.clock.lag() * sim.clock().dt,
             body.velocity,

@@ -4,8 +4,10 @@ mod cards;
 mod keeping;
 mod keyboards;
 mod pads;
+mod page;
 mod painting;
 mod panels;
+mod phones;
 mod sound;
 mod walkers;
 
@@ -42,6 +44,8 @@ struct User {
     size: egui::Vec2,
     /// The texts on screen, and where they are.
     texts: Vec<(String, egui::Rect)>,
+    /// Those that are whole: not scrolled away, and inside the window.
+    legible: Vec<(String, egui::Rect)>,
 }
 
 impl User {
@@ -56,7 +60,13 @@ impl User {
                 record: None,
                 replay: None,
             }));
-        Self { app, egui: egui::Context::default(), size: egui::vec2(1280.0, 720.0), texts: Vec::new() }
+        Self {
+            app,
+            egui: egui::Context::default(),
+            size: egui::vec2(1280.0, 720.0),
+            texts: Vec::new(),
+            legible: Vec::new(),
+        }
     }
 
     fn session(&mut self) -> &mut Session {
@@ -109,6 +119,11 @@ impl User {
             }
         };
         self.texts = output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect();
+        let window = egui::Rect::from_min_size(egui::Pos2::ZERO, self.size);
+        let whole = |clipped: &egui::epaint::ClippedShape| {
+            text(&clipped.shape).filter(|text| clipped.clip_rect.intersect(window).expand(1.0).contains_rect(text.1))
+        };
+        self.legible = output.shapes.iter().filter_map(whole).collect();
     }
 
     fn finds(&mut self, wanted: &str) -> egui::Rect {

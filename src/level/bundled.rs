@@ -32,7 +32,7 @@ pub fn catalogue() -> impl Iterator<Item = (&'static str, Header)> {
 }
 
 /// What a list of levels says of one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Blurb {
     /// Its top keys.
     pub header: Header,

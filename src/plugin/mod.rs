@@ -104,7 +104,7 @@ pub struct Apply;
 ///
 /// Unless the app has Rapier already, this adds it, without gravity and on Bevy's fixed timestep.
 /// To set Rapier up yourself, add it first, with `in_fixed_schedule()` and the same pixels per metre.
-/// Anything else is reported as a [`SetupError`].
+/// Another schedule or scale is reported as a [`SetupError`]. Bevy itself refuses a Rapier that is added second.
 #[derive(Clone)]
 pub struct JaywalkPlugin {
     streets: Streets,

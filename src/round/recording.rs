@@ -209,30 +209,40 @@ impl Recording {
 
     /// Writes it as JSON.
     pub fn save(&self, path: &Path) -> Result<(), String> {
-        let written = serde_json::to_vec(self).map_err(std::io::Error::from).and_then(|json| match json.len() as u64 {
-            _ if self.is_partial => Err(std::io::Error::other("the recording began in the middle of a round")),
-            ..=MAX_FILE_BYTES => replace_file(path, |file| file.write_all(&json)),
-            _ => Err(std::io::Error::other(format!("the round is over the limit of {} MiB", MAX_FILE_BYTES >> 20))),
-        });
-        written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+        let write = |json: Vec<u8>| replace_file(path, |file| file.write_all(&json)).map_err(|error| error.to_string());
+        self.to_json().and_then(write).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
+
+    /// What [`save`](Self::save) writes.
+    pub fn to_json(&self) -> Result<Vec<u8>, String> {
+        let json = serde_json::to_vec(self).map_err(|error| error.to_string())?;
+        match json.len() as u64 {
+            _ if self.is_partial => Err("the recording began in the middle of a round".into()),
+            ..=MAX_FILE_BYTES => Ok(json),
+            _ => Err(format!("the round is over the limit of {} MiB", MAX_FILE_BYTES >> 20)),
+        }
     }
 
     /// Reads what [`save`](Self::save) wrote, in this version or an earlier one.
     pub fn load(path: &Path) -> Result<Self, String> {
+        let shown = path.display().to_string();
+        Self::from_json(&shown, &read_text(path).map_err(|error| format!("cannot read {shown}: {error}"))?)
+    }
+
+    /// The same for the text of a file, which errors call `shown`.
+    pub fn from_json(shown: &str, text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
-        let shown = path.display();
-        let text = read_text(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
         let malformed = |error: serde_json::Error| {
             format!("{shown}:{}:{}: this is not a Jaywalk recording: {error}", error.line(), error.column())
         };
-        let Version { format } = serde_json::from_str(&text).map_err(malformed)?;
+        let Version { format } = serde_json::from_str(text).map_err(malformed)?;
         if format > FORMAT {
             return Err(format!("{shown} has format {format}, which needs a newer Jaywalk"));
         }
-        let recording: Self = serde_json::from_str(&text).map_err(malformed)?;
+        let recording: Self = serde_json::from_str(text).map_err(malformed)?;
         recording.damage().map_or(Ok(recording), |damage| Err(format!("{shown} is damaged: {damage}")))
     }
 

@@ -5,15 +5,17 @@ mod pad;
 #[cfg(any(feature = "gamepad", windows, target_os = "macos", target_family = "wasm"))]
 mod pad_device;
 mod shortcuts;
+mod thumb;
 
 #[cfg(test)]
 pub use pad::Button;
 pub use pad::Pad;
 pub use shortcuts::{Heading, Shortcut, shortcuts_of};
+pub use thumb::Thumbs;
 
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 
-use super::session::{END_GUARD, Screen, Session};
+use super::session::{Device, END_GUARD, Screen, Session};
 use crate::sim::Keys;
 use layout::Modifiers;
 
@@ -45,7 +47,7 @@ pub fn read_keys(
     let is_new =
         |stroke: &&KeyboardInput| stroke.state.is_pressed() && !stroke.repeat && keyboard.just_pressed(stroke.key_code);
     for stroke in strokes.read().filter(is_new).filter(|_| modifiers.control || !is_typing) {
-        session.menu.is_on_pad = false;
+        session.device = Device::Keyboard;
         // Dvorak and Colemak have the letters of shortcuts in these places.
         let moves_player = [UP, LEFT, DOWN, RIGHT].as_flattened().contains(&stroke.key_code)
             && session.screen == Screen::Playing
@@ -64,6 +66,7 @@ pub fn read_keys(
     let keys = Keys { right: axis(RIGHT, LEFT), up: axis(UP, DOWN), handbrake: held(&[KeyCode::Space]) };
     let is_on_foot = session.round().sim().player().is_some_and(|(_, player)| player.is_on_foot());
     let keys = if keys == Keys::default() { pad.keys(is_on_foot) } else { keys };
+    let keys = if keys == Keys::default() { session.thumb_keys() } else { keys };
     *idle_for = if keys == Keys::default() { *idle_for + time.delta_secs() } else { 0.0 };
     let has_route = session.level().setup.player.as_ref().is_some_and(|player| !player.car.errand.places.is_empty());
     let is_at_the_keys =

@@ -4,7 +4,7 @@ use bevy::prelude::{Resource, Vec2};
 
 use super::{press, shortcuts};
 use crate::{
-    app::session::{Screen, Session},
+    app::session::{Device, Screen, Session},
     sim::Keys,
 };
 
@@ -58,6 +58,12 @@ fn travel(raw: f32) -> f32 {
     ((raw - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
 }
 
+/// The keys for a stick's `axes`, to the nearest notch.
+pub(super) fn notched(axes: Vec2, handbrake: bool) -> Keys {
+    let Vec2 { x: right, y: up } = (axes * NOTCHES).round() / NOTCHES;
+    Keys { right, up, handbrake }
+}
+
 impl Pad {
     /// On foot the stick walks. In the van it steers, and the triggers are the pedals.
     pub(super) fn keys(&self, is_on_foot: bool) -> Keys {
@@ -68,15 +74,14 @@ impl Pad {
             // The brake wins, as a finger may still rest on the throttle.
             Vec2::new(wheel, if travel(self.brake) > 0.0 { -travel(self.brake) } else { travel(self.throttle) })
         };
-        let Vec2 { x: right, y: up } = (axes * NOTCHES).round() / NOTCHES;
-        Keys { right, up, handbrake: self.handbrake && !is_on_foot }
+        notched(axes, self.handbrake && !is_on_foot)
     }
 
     /// Acts on the buttons that have gone down.
     pub(super) fn press_buttons(&mut self, session: &mut Session) {
         let flick = self.flick().filter(|_| session.screen != Screen::Playing);
         for button in self.presses.drain(..).chain(flick) {
-            session.menu.is_on_pad = true;
+            session.device = Device::Pad;
             match (&session.screen, button) {
                 _ if session.capture.clip.is_some() => false,
                 (Screen::Playing, _) => shortcuts::press_button(session, button),

@@ -22,24 +22,26 @@ const SHORTCUTS: &[Shortcut] = &[
     Play.line("F", "1× or 3× speed").or_button("RB").does(|session, _| session.clock.toggle_fast()),
     Play.line("V", "sound on or off").on_any_card().does(|session, _| session.toggle_mute()),
     Play.line("R", "restart").also_at_the_end().does(|session, _| session.restart()),
-    Play.line("K", "keep the round as a recording").only(has_files).on_any_card().does(|session, _| session.keep_round()),
-    Play.line("F12", "save a screenshot").only(has_files).on_any_card().does(|session, _| session.take_screenshot()),
-    Play.line("G", "save a GIF of the last seconds").only(has_files).also_at_the_end().does(|session, _| session.take_clip()),
+    Play.line("K", "keep the round as a recording").on_any_card().does(|session, _| session.keep_round()),
+    Play.line("F12", "save a screenshot").only(is_window).on_any_card().does(|session, _| session.take_screenshot()),
+    Play.line("G", "save a GIF of the last seconds").only(is_window).also_at_the_end().does(|session, _| session.take_clip()),
     Play.line("L", "levels").on_any_card().does(|session, _| session.show(Screen::Levels)),
     Play.line("F1", "this card").or_button("Back").on_any_card().does(|session, _| session.show(Screen::Help)),
     Play.line("Esc", "menu").or_button("Start").does(|session, _| session.show(Screen::Menu)),
 
     Experiment.line("Click", "inspect and follow a body"),
     Experiment.line("Drag", "move a body, or the camera"),
-    Experiment.line("+ -", "zoom (or the wheel)").does(|session, key| session.camera.zoom_by([1.0 / ZOOM, ZOOM][key])),
+    Experiment.line("+ -", "zoom (or the wheel)").only(is_window).does(zoom),
+    Experiment.line("+ -", "zoom (or Ctrl and the wheel)").only(|session| !is_window(session)).does(zoom),
     Experiment.line("0", "reset the camera").does(|session, _| session.camera.reset()),
     Experiment.line("M", "steering: force, kinematic, naive").does(|session, _| session.switch_mode()),
     Experiment.line("T", "tuning panel").does(|session, _| session.tools.tuner ^= true),
     Experiment.line("B", "build: paint the town").does(|session, _| session.toggle_painter()),
-    Experiment.line("Ctrl+S", "save your changes").only(has_files).on_any_card().does(|session, _| save_changes(session)),
+    Experiment.line("Ctrl+S", "save your changes").on_any_card().does(|session, _| save_changes(session)),
     Experiment.line("O", "overlays and their legend").does(|session, _| session.tools.legend ^= true),
     Experiment.line("C", "compare: split, ghost, off").does(|session, _| session.cycle_comparison()),
-    Experiment.line("Tab", "timeline").also_at_the_end().does(|session, _| session.tools.timeline ^= true),
+    Experiment.line("Tab", "timeline").only(is_window).also_at_the_end().does(toggle_timeline),
+    Experiment.line("J", "timeline").only(|session| !is_window(session)).also_at_the_end().does(toggle_timeline),
     Experiment.line("< >", "previous, next mark").also_at_the_end().does(|session, key| session.jump(key == 1)),
     Experiment.line("P", "pause").does(|session, _| session.clock.is_paused ^= true),
     Experiment.line(".", "one step").does(|session, _| session.clock.step_once()),
@@ -62,9 +64,17 @@ fn is_siege(session: &Session) -> bool {
     matches!(session.level().rules, Rules::Slimes(_))
 }
 
-/// A page cannot write files.
-fn has_files(_: &Session) -> bool {
-    !cfg!(target_family = "wasm")
+/// On a page, Tab and F12 are the browser's, and there is no thread to make a GIF on.
+fn is_window(session: &Session) -> bool {
+    session.page.is_none()
+}
+
+fn toggle_timeline(session: &mut Session, _: usize) {
+    session.tools.timeline ^= true;
+}
+
+fn zoom(session: &mut Session, key: usize) {
+    session.camera.zoom_by([1.0 / ZOOM, ZOOM][key]);
 }
 
 fn save_changes(session: &mut Session) {

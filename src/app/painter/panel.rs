@@ -15,7 +15,7 @@ use crate::{
     app::{
         draw::tile_paint,
         session::Session,
-        ui::theme::{CREAM, GOLD, INK, MUTED, RED, SLATE, bold, colour, text},
+        ui::theme::{CREAM, GOLD, INK, MUTED, RED, SLATE, bold, colour, text, tool_panel},
     },
     keys::{Place, Settings, Severity},
     level::draft::{Edit, Thing},
@@ -34,7 +34,8 @@ const USUAL_TRAFFIC: [&str; 2] = ["safe", "reckless"];
 
 pub fn panel(ui: &mut Ui, session: &mut Session) {
     let mut edits = Vec::new();
-    egui::Panel::left("painter").resizable(false).exact_size(WIDTH).show(ui, |ui| {
+    session.claimed.push(ui.max_rect());
+    tool_panel(ui, "painter", egui::Panel::left, WIDTH).show(ui, |ui| {
         ui.add_space(6.0);
         top(ui, session);
         ui.separator();
@@ -65,7 +66,7 @@ fn top(ui: &mut Ui, session: &mut Session) {
         });
     });
     ui.horizontal(|ui| {
-        let (draft, can_save) = (&session.painter.draft, session.has_unsaved() && !cfg!(target_family = "wasm"));
+        let (draft, can_save) = (&session.painter.draft, session.has_unsaved());
         type Does = fn(&mut Session);
         let buttons: [(_, _, _, Does); 3] = [
             ("Undo", "Ctrl+Z", draft.can_undo(), Session::undo_painting),

@@ -21,6 +21,8 @@ const TURNS: [f32; 2] = [-90.0, -15.0];
 /// Faults whose words are shown without being pointed at, and the points across those words.
 const MOST_SPELT_OUT: usize = 2;
 const CALLOUT_WIDTH: f32 = 230.0;
+/// Points of the stage's width that the hint leaves to its margins and the pointer's place.
+const BESIDE_HINT: f32 = 110.0;
 /// Heights of the view that the keys move it in a second.
 const PAN_SPEED: f32 = 0.6;
 
@@ -197,7 +199,8 @@ fn captions(ui: &Ui, session: &Session) {
     };
     plate(ui, "painter hint", session.stage, Align2::LEFT_BOTTOM, EDGE, |ui| {
         ui.horizontal(|ui| {
-            ui.label(text(hint, 13.0, CREAM));
+            let width = session.stage.width() - BESIDE_HINT;
+            ui.label(canvas.layout(hint.into(), FontId::proportional(13.0), CREAM, width));
             if let Some(place) = painter.pointer.map(Vec2::round) {
                 ui.label(text(format!("[{}, {}]", written(place.x), written(place.y)), 13.0, MUTED));
             }

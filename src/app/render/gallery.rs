@@ -1,14 +1,19 @@
 //! A level's own pictures: the tiles that its Tiled map uses, and its profiles' cars.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet, HashMap},
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{Atlas, Bitmap, Sprite};
 use crate::{
+    app::session::Fetched,
     level::Level,
     map::tiled::{Layer, Sheet, Stamp, TileId, TiledMap},
 };
@@ -36,6 +41,7 @@ pub struct Gallery {
     pub covers_map: bool,
     /// Why pictures are not shown.
     pub problems: BTreeSet<String>,
+    fetched: Arc<Fetched>,
 }
 
 fn shown(map: &TiledMap) -> impl Iterator<Item = &Layer> {
@@ -47,9 +53,11 @@ fn all_tiles<'a>(map: &'a TiledMap, layer: &'a Layer) -> impl Iterator<Item = St
 }
 
 impl Gallery {
-    pub fn of(level: &Level) -> Self {
+    /// The level's pictures, from among those `fetched` for it or else from its own files.
+    pub fn with(level: &Level, fetched: &Arc<Fetched>) -> Self {
         static MADE: AtomicU64 = AtomicU64::new(1);
-        let mut gallery = Self { edition: MADE.fetch_add(1, Ordering::Relaxed), ..Self::default() };
+        let edition = MADE.fetch_add(1, Ordering::Relaxed);
+        let mut gallery = Self { edition, fetched: fetched.clone(), ..Self::default() };
         for path in
             level.setup.profiles.iter().filter_map(|(_, profile)| profile.picture.as_ref()).collect::<BTreeSet<_>>()
         {
@@ -69,8 +77,12 @@ impl Gallery {
     }
 
     fn read(&mut self, level: &Level, path: &str, least_side: u32) -> Option<Bitmap> {
-        let bitmap =
-            level.source.picture(path).map_err(Into::into).and_then(|bytes| Bitmap::decode(path, &bytes, least_side));
+        let bytes = match self.fetched.get(path) {
+            Some(Ok(bytes)) => Ok(bytes.into()),
+            Some(Err(problem)) => level.source.picture(path).map_err(|_| problem.as_str().into()),
+            None => level.source.picture(path).map_err(Into::into),
+        };
+        let bitmap = bytes.and_then(|bytes: Cow<[u8]>| Bitmap::decode(path, &bytes, least_side));
         let name = path.rsplit('/').next().unwrap_or(path);
         bitmap.map_err(|error| self.problems.insert(format!("Cannot show {name}: {error}"))).ok()
     }

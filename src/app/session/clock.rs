@@ -8,6 +8,8 @@ const LONGEST_FRAME: f32 = 0.25;
 pub struct Clock {
     pub speed: f32,
     pub is_paused: bool,
+    /// Its page has been scrolled away from it, so time stands still.
+    pub is_unwatched: bool,
     /// A step to wind the timeline to.
     pub seeking: Option<u64>,
     /// One step is wanted, though paused.
@@ -20,7 +22,15 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { speed: 1.0, is_paused: false, seeking: None, steps_once: false, owed: 0.0, kept_up: 1.0 }
+        Self {
+            speed: 1.0,
+            is_paused: false,
+            is_unwatched: false,
+            seeking: None,
+            steps_once: false,
+            owed: 0.0,
+            kept_up: 1.0,
+        }
     }
 }
 

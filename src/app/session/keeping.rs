@@ -18,11 +18,15 @@ impl Session {
         self.record.as_ref().zip(self.played()).map_or(Ok(()), |(path, recording)| recording.save(path))
     }
 
-    /// Writes the round to a new file in the working folder.
+    /// Writes the round to a new file in the working folder, or on a page to a download.
     pub fn keep_round(&mut self) {
         let Some(recording) = self.played() else { return };
         let path = self.free_name(&format!("{}-{}", recording.level.stem(), self.seed), "recording.json");
-        let saved = recording.save(&path).map(|()| format!("Saved {}", path.display()));
+        let saved = match &self.page {
+            Some(page) => recording.to_json().map(|json| (page.download)(&path.to_string_lossy(), &json)),
+            None => recording.save(&path),
+        };
+        let saved = saved.map(|()| format!("Saved {}", path.display()));
         self.tell(saved.unwrap_or_else(|problem| problem));
     }
 

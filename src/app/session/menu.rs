@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use glam::IVec2;
 
-use super::{Entry, Leaving, Screen, Session, VOLUME_STEP};
+use super::{Device, Entry, Leaving, Screen, Session, VOLUME_STEP};
 
 /// Something on a card that can be chosen.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,7 @@ pub enum Choice {
     Levels,
     Keys,
     Paint,
+    Tune,
     /// Choosing it mutes, and left and right set it.
     Volume,
     Quit,
@@ -37,8 +38,6 @@ pub struct Menu {
     /// The levels of the picker, and how many of them it shows side by side.
     pub shelf: Vec<Entry>,
     pub columns: usize,
-    /// A gamepad was used last, so its buttons are named in place of keys.
-    pub is_on_pad: bool,
 }
 
 impl Session {
@@ -48,14 +47,19 @@ impl Session {
         let mut choices = match &self.screen {
             Screen::Playing => Vec::new(),
             Screen::Title => vec![Start, Levels],
-            Screen::Menu => vec![Resume, Restart, Paint, Levels, Keys, Volume, Quit],
+            Screen::Menu => vec![Resume, Restart, Paint, Tune, Levels, Keys, Volume, Quit],
             Screen::Help => vec![Back],
             Screen::Levels => self.menu.shelf.iter().map(|entry| Open(entry.address().into())).collect(),
             Screen::Ended { .. } => vec![NextRound, SameSeed, Keep, Levels],
             Screen::Unsaved(leaving) => vec![Save(leaving.clone()), Discard(leaving.clone()), Cancel],
         };
-        // A page cannot write files, and is left by its own means.
-        choices.retain(|choice| !cfg!(target_family = "wasm") || !matches!(choice, Keep | Quit));
+        choices.retain(|choice| match choice {
+            // A page is left by its own means.
+            Quit => self.page.is_none(),
+            // A finger has no T to press.
+            Tune => self.device == Device::Touch && !self.painter.is_open,
+            _ => true,
+        });
         choices
     }
 
@@ -91,8 +95,8 @@ impl Session {
                 let next = &rows[round(row, step.y, rows.len())];
                 (next.start + cursor - rows[row].start).min(next.end - 1)
             }
-            Some(Choice::Open(_)) => round(cursor, step.x, choices.len()),
-            _ => round(cursor, step.y, choices.len()),
+            // In a low window, buttons stand side by side too.
+            _ => round(cursor, step.x + step.y, choices.len()),
         };
         self.point_at(next);
         self.menu.has_moved = true;
@@ -117,6 +121,10 @@ impl Session {
             Choice::Keys => self.show(Screen::Help),
             Choice::Paint if self.painter.is_open => self.resume(),
             Choice::Paint => self.toggle_painter(),
+            Choice::Tune => {
+                self.tools.tuner ^= true;
+                self.resume();
+            }
             Choice::Volume => self.toggle_mute(),
             Choice::Quit => self.leave(Leaving::Quit),
             Choice::Save(_) if !self.save() => {}

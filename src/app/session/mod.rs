@@ -10,6 +10,7 @@ mod history;
 mod keeping;
 mod marks;
 mod menu;
+mod page;
 mod painting;
 mod pane;
 mod pictures;
@@ -30,6 +31,10 @@ pub use finder::{Found, Quest};
 pub use history::{PLOTTED_TIME, Reading};
 pub use marks::Mark;
 pub use menu::{Choice, Menu};
+#[cfg(any(test, target_family = "wasm"))]
+pub use page::Exhibit;
+pub use page::Fetched;
+pub use page::Page;
 pub use pane::Pane;
 pub use preferences::{FULL_VOLUME, Preferences, VOLUME_STEP};
 pub use scores::Scores;
@@ -45,6 +50,7 @@ use rand::TryRng;
 use super::{
     camera::Camera,
     draw::{Overlay, Overlays},
+    input::Thumbs,
     painter::Painter,
 };
 use crate::{
@@ -98,6 +104,15 @@ pub enum Leaving {
     Open(String),
 }
 
+/// What was last played with. Cards name its keys or buttons, and a touch screen gets controls of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Device {
+    #[default]
+    Keyboard,
+    Pad,
+    Touch,
+}
+
 /// The panels for experimenting. All are hidden while one just plays.
 #[derive(Default)]
 pub struct Tools {
@@ -133,6 +148,14 @@ pub struct Session {
     pub camera: Camera,
     /// The part of the window that panels leave free, in points.
     pub stage: egui::Rect,
+    /// The game's figures are in strips beside the stage, and not on plates over it.
+    pub is_cramped: bool,
+    /// Where a swipe or the wheel means something, and so must not scroll a page. In points.
+    pub claimed: Vec<egui::Rect>,
+    /// The web page that it is on, if it is not in a window.
+    pub page: Option<Page>,
+    pub device: Device,
+    pub thumbs: Thumbs,
     pub tools: Tools,
     pub capture: clip::Capture,
     #[cfg(feature = "cli")]
@@ -185,6 +208,11 @@ impl Session {
             stopwatch: Stopwatch::default(),
             camera: Camera::default(),
             stage: egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)),
+            is_cramped: false,
+            claimed: Vec::new(),
+            page: None,
+            device: Device::default(),
+            thumbs: Thumbs::default(),
             tools: Tools::default(),
             capture: clip::Capture::default(),
             #[cfg(feature = "cli")]
@@ -287,12 +315,13 @@ impl Session {
             return self.tell(problem);
         }
         let Leaving::Open(name) = leaving else { return (self.has_quit, self.record) = (true, None) };
-        match Level::load(&name) {
-            Ok(level) => {
-                let mut next = Self::new(Launch { level, seed: None, intro: true, record: None, replay: None });
+        let start = |level| Self::new(Launch { level, seed: None, intro: true, record: None, replay: None });
+        let exhibit = self.exhibit().filter(|exhibit| exhibit.source.name == name);
+        match exhibit.map_or_else(|| Level::load(&name).map(start), |exhibit| exhibit.open(None, true)) {
+            Ok(mut next) => {
                 (next.stage, self.record) = (self.stage, None);
                 std::mem::swap(&mut next.preferences, &mut self.preferences);
-                next.menu.is_on_pad = self.menu.is_on_pad;
+                (next.device, next.page) = (self.device, self.page.take());
                 *self = next;
                 self.remember_level();
             }

@@ -172,7 +172,7 @@ impl Session {
         match self.write_painting() {
             Ok(level) => {
                 self.watcher = Watcher::new(level.source.paths());
-                self.tell(format!("Saved {}", level.source.name));
+                self.tell_saved(&level.source);
                 self.tuning = Tuning::new(level);
                 (self.painting.on_disk, self.painting.given) =
                     (self.tuning.saved().clone(), self.tuning.saved().clone());
@@ -197,6 +197,9 @@ impl Session {
         let source =
             Source { text: text.to_owned(), sets: old.sets.iter().filter(is_kept).cloned().collect(), ..old.clone() };
         let mut level = self.level().revised(source).map_err(|report| report.faults[0].message.clone())?;
+        if let Some(page) = &self.page {
+            return page.download_level(&level, &[]);
+        }
         if old.path.is_some() {
             return save_text(old, text).map(|()| level);
         }

@@ -5,12 +5,14 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{Session, watch::Watcher};
+use super::{Fetched, Session, watch::Watcher};
 use crate::{app::render::Gallery, level::Level};
 
 #[derive(Default)]
 pub struct Pictures {
     pub gallery: Gallery,
+    /// On a page, the picture files of its own level.
+    pub fetched: Arc<Fetched>,
     /// The level that was last looked at.
     seen: Weak<Level>,
     /// A hash of all in it that the gallery follows from, and a watch on its pictures.
@@ -35,7 +37,7 @@ impl Session {
         let mut level = Level::clone(&level);
         level.source.path.clone_from(&self.tuning.saved().source.path);
         let watcher = Watcher::new(level.pictures().into_iter().filter_map(|path| level.source.locate(path)));
-        self.pictures.gallery = Gallery::of(&level);
+        self.pictures.gallery = Gallery::with(&level, &self.pictures.fetched);
         self.pictures.made_from = Some((hasher.finish(), watcher));
         if let Some(problem) = self.pictures.gallery.problems.first().cloned() {
             self.tell(problem);

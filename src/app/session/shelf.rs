@@ -16,6 +16,8 @@ const LARGEST_LISTED: u64 = 4 << 20;
 /// A part of the picker, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Section {
+    #[strum(serialize = "On this page")]
+    Page,
     Games,
     Recent,
     #[strum(serialize = "In this folder")]
@@ -36,6 +38,11 @@ impl Entry {
         Some(Self { section, blurb: Blurb::of(&source.text)?, source, best: None })
     }
 
+    /// It is known to be a level, even if it has none of the tables that tell one from other TOML.
+    fn of_page(source: Source) -> Self {
+        Self { section: Section::Page, blurb: Blurb::of(&source.text).unwrap_or_default(), source, best: None }
+    }
+
     fn of_file(section: Section, path: &Path) -> Option<Self> {
         fs::metadata(path).ok().filter(|found| found.is_file() && found.len() <= LARGEST_LISTED)?;
         Self::of(section, Source::open(path.to_str()?).ok()?)
@@ -45,9 +52,9 @@ impl Entry {
         self.blurb.header.name.as_deref().unwrap_or(self.source.stem())
     }
 
-    /// What opens it: a path, or the name of a bundled level.
+    /// What opens it: a path, the name of the page's file, or that of a bundled level.
     pub fn address(&self) -> &str {
-        if self.source.path.is_some() { &self.source.name } else { self.source.stem() }
+        if self.source.path.is_some() || self.section == Section::Page { &self.source.name } else { self.source.stem() }
     }
 }
 
@@ -73,6 +80,7 @@ impl Session {
         let recent: Vec<_> = self.preferences.kept.recent.iter().map(PathBuf::from).collect();
         let own = toml_files(&self.folder).into_iter().filter(|path| !recent.contains(path));
         let mut shelf = BUILT_IN.clone();
+        shelf.extend(self.exhibit().map(|exhibit| Entry::of_page(exhibit.source.clone())));
         shelf.extend(recent.iter().filter_map(|path| Entry::of_file(Section::Recent, path)));
         shelf.extend(own.filter_map(|path| Entry::of_file(Section::Own, &path)).take(MOST_OWN));
         shelf.iter_mut().for_each(|entry| entry.best = self.scores.best(&entry.source));

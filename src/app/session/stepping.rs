@@ -86,7 +86,7 @@ impl Session {
 
     fn run(&mut self, seconds: f32, started: Instant) {
         let is_live = matches!(self.screen, Screen::Playing | Screen::Title | Screen::Ended { .. });
-        let due = if is_live && !self.clock.is_paused {
+        let due = if is_live && !self.clock.is_paused && !self.clock.is_unwatched {
             self.clock.due(seconds, self.round().sim().rate())
         } else {
             // Something done while paused takes one step to show.

@@ -158,28 +158,37 @@ impl Session {
         if self.is_painted() {
             return self.save_painting();
         }
-        let (saved, sets) = (self.tuning.saved.clone(), Tuning::sets(&self.tuning.changes));
+        let sets = Tuning::sets(&self.tuning.changes);
+        let reopened = match &self.page {
+            Some(page) => page.download_level(&self.tuning.saved, &sets).map_err(Report::of),
+            None => self.write_changes(&sets),
+        };
+        if let Ok(level) = &reopened {
+            self.watcher = Watcher::new(level.source.paths());
+            self.tell_saved(&level.source);
+        }
+        let is_saved = reopened.is_ok();
+        self.take_over(reopened.map(Tuning::new));
+        is_saved
+    }
+
+    /// Puts `sets` on disk, and returns the level as it is there.
+    fn write_changes(&self, sets: &[String]) -> Result<Level, Report> {
+        let saved = &self.tuning.saved;
         let written = match &saved.source.path {
-            Some(path) => save_changes(&saved.source, &sets).map(|()| path.clone()),
+            Some(path) => save_changes(&saved.source, sets).map(|()| path.clone()),
             None => {
                 let path = self.free_name(&format!("my-{}", saved.source.stem()), "toml");
-                write_copy(&saved, &sets, &path).map(|()| path)
+                write_copy(saved, sets, &path).map(|()| path)
             }
         };
-        let reopened = written.map_err(Report::of).and_then(|path| {
+        written.map_err(Report::of).and_then(|path| {
             // A `--set` of a key that has just been saved would hide the saved value.
             let is_kept = |set: &&String| {
                 set.split_once('=').is_none_or(|(key, _)| !self.tuning.changes.contains_key(key.trim()))
             };
             let sets = saved.source.sets.iter().filter(is_kept).cloned().collect();
             saved.revised(Source { sets, mode: saved.source.mode, ..Source::open(&path.to_string_lossy())? })
-        });
-        if let Ok(level) = &reopened {
-            self.watcher = Watcher::new(level.source.paths());
-            self.tell(format!("Saved {}", level.source.name));
-        }
-        let is_saved = reopened.is_ok();
-        self.take_over(reopened.map(Tuning::new));
-        is_saved
+        })
     }
 }

@@ -216,12 +216,12 @@ fn a_maps_tiles_and_a_profiles_picture_are_cut_out_and_a_missing_one_is_named() 
         "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='2'><rect width='1' height='1' fill='red'/></svg>";
     fs::write(folder.path().join("car.svg"), upright).unwrap();
     let level = Level::load(path.to_str().unwrap()).unwrap();
-    let gallery = Gallery::of(&level);
+    let gallery = Gallery::with(&level, &default());
     let car = gallery.atlas.picture(gallery.cars["car.svg"]);
     assert_eq!([car.at(UVec2::ZERO), car.at(car.size.with_y(0))], [[0; 4], [255, 0, 0, 255]]);
     assert!(gallery.covers_map && gallery.tiles.len() == 10);
 
     fs::write(folder.path().join("village.png"), "no picture").unwrap();
-    let gallery = Gallery::of(&level);
+    let gallery = Gallery::with(&level, &default());
     assert!(!gallery.covers_map && gallery.problems.first().unwrap().starts_with("Cannot show village.png"));
 }

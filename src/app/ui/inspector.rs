@@ -8,7 +8,7 @@ use super::theme::{CREAM, GOLD, MUTED, bold, colour, text};
 use crate::{
     app::{
         draw::{Overlay, RUN_PAINTS},
-        session::{FrameCost, PLOTTED_TIME, Reading, Session},
+        session::{Device, FrameCost, PLOTTED_TIME, Reading, Session},
     },
     drivers::Behaviour,
 };
@@ -23,6 +23,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         }
         if session.tools.legend {
             legend(ui, session);
+            session.tools.legend = !(session.device == Device::Touch && ui.button("Close the overlays").clicked());
         } else if ui.button("Overlays  (O)").clicked() {
             session.tools.legend = true;
         }

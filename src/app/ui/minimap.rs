@@ -61,7 +61,8 @@ pub(super) fn show(ui: &Ui, session: &Session) {
     }
     let scale = (LARGEST.x.min(WIDEST_SHARE * session.stage.width()) / map.half.x).min(LARGEST.y / map.half.y) / 2.0;
     let size = vec2(map.half.x, map.half.y) * 2.0 * scale;
-    let plate = Align2::RIGHT_BOTTOM.align_size_within_rect(size + EDGE, session.stage.shrink2(EDGE));
+    let corner = if super::touch::has_stick(session) { Align2::RIGHT_TOP } else { Align2::RIGHT_BOTTOM };
+    let plate = corner.align_size_within_rect(size + EDGE, session.stage.shrink2(EDGE));
     let is_in_the_way = what_matters(session).any(|place| plate.expand(CLEARANCE).contains(view.to_screen(place)));
     let fade = ui.ctx().animate_bool("minimap is in the way".into(), is_in_the_way);
     egui::Area::new("minimap".into()).fixed_pos(plate.min).fade_in(false).interactable(false).show(ui.ctx(), |ui| {

@@ -9,10 +9,12 @@ mod notices;
 mod panels;
 mod picker;
 mod pointer;
+mod shop;
 mod slime_hud;
 mod status;
 pub(super) mod theme;
 mod timeline;
+mod touch;
 mod tuner;
 mod walker;
 
@@ -45,9 +47,22 @@ fn frame(mut contexts: EguiContexts, mut session: ResMut<Session>) -> Result {
     Ok(())
 }
 
+/// A game with less room than this, in points, has strips beside its stage and no plates over it.
+const ROOM_FOR_PLATES: egui::Vec2 = egui::vec2(760.0, 480.0);
+/// Points along a side of the top right corner, where a page has its full-screen button.
+const PAGE_CORNER: f32 = 36.0;
+
+/// The points to leave free at the right end of a row that begins at the top of `ui`.
+fn page_corner(ui: &Ui, session: &Session) -> f32 {
+    let (row, corner) = (ui.max_rect(), ui.ctx().viewport_rect().right_top() + egui::vec2(-PAGE_CORNER, PAGE_CORNER));
+    if session.page.is_some() && row.top() < corner.y { (row.right() - corner.x).max(0.0) } else { 0.0 }
+}
+
 /// Lays out one frame.
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     theme::apply(ui);
+    session.claimed.clear();
+    touch::begin(ui, session);
     let is_painting = session.painter.is_open;
     let is_playing = session.screen != Screen::Title && !is_painting;
     if is_painting {
@@ -56,23 +71,33 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     if is_playing {
         timeline::panel(ui, session);
         panels::show(ui, session);
+        let room = ui.available_size();
+        session.is_cramped = room.x < ROOM_FOR_PLATES.x || room.y < ROOM_FOR_PLATES.y || touch::has_stick(session);
         status::strip(ui, session);
         boards::show(ui, session);
+        if session.is_cramped {
+            biscuit_hud::strip(ui, session);
+            slime_hud::strips(ui, session);
+        }
     }
     session.stage = ui.available_rect_before_wrap();
     if is_painting {
         painter::on_stage(ui, session);
+        touch::way_back(ui, session);
     }
     // The edges of the plates would peep out from under a wide card.
     if is_playing && !matches!(session.screen, Screen::Help | Screen::Levels) {
         pointer::on_stage(ui, session);
         match session.round().game() {
-            Game::Biscuits(_) => biscuit_hud::show(ui, session),
-            Game::Slimes(_) => slime_hud::show(ui, session),
             Game::Sandbox => status::crowd_names(ui, session),
+            _ if session.is_cramped => {}
+            Game::Biscuits(_) => biscuit_hud::plates(ui, session),
+            Game::Slimes(_) => slime_hud::plates(ui, session),
         }
         minimap::show(ui, session);
         status::show(ui, session);
+        touch::controls(ui, session);
+        touch::way_back(ui, session);
     }
     cards::show(ui, session);
     notices::show(ui, session);

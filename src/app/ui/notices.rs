@@ -37,7 +37,12 @@ pub(super) fn show(ui: &Ui, session: &Session) {
     for (message, colour) in messages.into_iter().flatten() {
         let lay_out = |share: f32, anchor: Align2| {
             let width = (share * stage.width() - 2.0 * PADDING.x).max(LEAST_WIDTH);
-            let galley = painter.layout(message.clone(), FontId::proportional(17.0), colour, width);
+            let galley = painter.layout(
+                message.clone(),
+                FontId::proportional(if session.is_cramped { 14.0 } else { 17.0 }),
+                colour,
+                width,
+            );
             (anchor.align_size_within_rect(galley.size() + 2.0 * PADDING, stage), galley)
         };
         let in_the_way = |rect: Rect| taken.iter().find(|other| other.expand(GAP / 2.0).intersects(rect)).copied();

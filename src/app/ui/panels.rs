@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Panel, Ui};
 
-use super::{inspector, tuner};
+use super::{inspector, theme::tool_panel, tuner};
 use crate::app::session::Session;
 
 /// In points.
@@ -11,6 +11,8 @@ const TUNER_WIDTH: f32 = 372.0;
 const NARROW_TUNER_WIDTH: f32 = 340.0;
 /// With less than this left between them, the two share one side of the window.
 const LEAST_STAGE_WIDTH: f32 = 440.0;
+/// In a lower panel than this, the inspector gives way to the tuning.
+const ROOM_FOR_BOTH: f32 = 400.0;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     // While the round is being wound, the body may only be missing on the way.
@@ -23,8 +25,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(10);
     if session.tools.tuner {
         let width = if is_narrow { NARROW_TUNER_WIDTH } else { TUNER_WIDTH };
-        Panel::right("tuner").resizable(false).exact_size(width).frame(frame).show(ui, |ui| {
-            if inspects && is_narrow {
+        tool_panel(ui, "tuner", Panel::right, width).frame(frame).show(ui, |ui| {
+            session.claimed.push(ui.max_rect());
+            if inspects && is_narrow && ui.available_height() >= ROOM_FOR_BOTH {
                 let upper = Panel::top("inspector above").resizable(false).exact_size(ui.available_height() * 0.45);
                 upper.frame(egui::Frame::NONE).show(ui, |ui| inspector::show(ui, session));
                 ui.add_space(6.0);
@@ -33,8 +36,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         });
     }
     if inspects && !(is_narrow && session.tools.tuner) {
-        let panel = Panel::left("inspector").resizable(false).exact_size(INSPECTOR_WIDTH);
-        panel.frame(frame).show(ui, |ui| inspector::show(ui, session));
+        tool_panel(ui, "inspector", Panel::left, INSPECTOR_WIDTH).frame(frame).show(ui, |ui| {
+            session.claimed.push(ui.max_rect());
+            inspector::show(ui, session);
+        });
     }
 }
 

@@ -10,20 +10,21 @@ use bevy_egui::egui::{
 use glam::UVec2;
 
 use super::{
-    cards::medal_picture,
+    cards::{is_tight, medal_picture},
     theme::{CREAM, GOLD, INK, MUTED, SLATE, bold, text, texture},
 };
 use crate::{
     app::{
         Launch, draw,
         render::still,
-        session::{Entry, Session},
+        session::{Device, Entry, Session},
     },
     level::{Level, Source},
 };
 
-/// The least width of a level's tile, the gap between tiles, and the height of the text under a picture, in points.
+/// In points: the least width of a level's tile, that in a small window, the gap between tiles, and the height of a caption.
 const LEAST_WIDTH: f32 = 205.0;
+const LEAST_TIGHT_WIDTH: f32 = 120.0;
 const GAP: f32 = 10.0;
 const CAPTION: f32 = 80.0;
 /// A picture's size in pixels, and the points of the window that it is a small copy of.
@@ -40,20 +41,26 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, height: f32) {
     ui.horizontal(|ui| {
         bold(ui, "Levels", 28.0, GOLD);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let label = if session.menu.is_on_pad { "Back  (B)" } else { "Back  (Esc)" };
+            ui.add_space(super::page_corner(ui, session));
+            let label = match session.device {
+                Device::Keyboard => "Back  (Esc)",
+                Device::Pad => "Back  (B)",
+                Device::Touch => "  Back  ",
+            };
             if ui.button(text(label, 15.0, CREAM)).clicked() {
                 session.resume();
             }
         });
     });
-    let height = height - ui.min_rect().height() - GAP;
+    let height = height - ui.min_rect().height() - ui.spacing().item_spacing.y;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     let room = ui.available_width() - ui.spacing().scroll.allocated_width();
     let list =
         egui::ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysVisible);
     list.max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
-        session.menu.columns = ((room / (LEAST_WIDTH + GAP)) as usize).max(1);
-        let width = (room / session.menu.columns as f32 - GAP).floor();
+        let least_width = if is_tight(ui) { LEAST_TIGHT_WIDTH } else { LEAST_WIDTH };
+        session.menu.columns = (((room + GAP) / (least_width + GAP)) as usize).max(1);
+        let width = ((room + GAP) / session.menu.columns as f32 - GAP).floor();
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         let (cursor, has_moved) = (session.cursor(), std::mem::take(&mut session.menu.has_moved));
         let (mut section, mut chosen, mut is_busy) = (None, None, false);
@@ -96,7 +103,13 @@ fn tile(ui: &mut Ui, entry: &Entry, width: f32, is_pointed_at: bool, is_busy: &m
         painter.galley(frame.left_bottom() + vec2(10.0, drop), galley.clone(), colour);
         galley.elided
     };
-    let mut is_cut_short = write(entry.title(), 6.0, 16.0, 1, if is_pointed_at { GOLD } else { CREAM });
+    let mut is_cut_short = write(
+        entry.title(),
+        6.0,
+        if width < LEAST_WIDTH { 14.0 } else { 16.0 },
+        1,
+        if is_pointed_at { GOLD } else { CREAM },
+    );
     // A copy has the name and the line of its original, so a file is told by its own name.
     let file = entry.source.path.as_ref().and_then(|path| path.file_name()).map(|name| format!("{}\n", name.display()));
     is_cut_short |= write(&(file.unwrap_or_default() + &entry.blurb.header.about), 28.0, 12.0, 3, MUTED);

@@ -4,7 +4,7 @@ use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui};
 use glam::Vec2;
 
 use crate::{
-    app::session::{Screen, Session},
+    app::session::{Device, Screen, Session},
     games::Game,
     round::Action,
     steering::Shape,
@@ -41,6 +41,16 @@ fn sending(session: &Session, place: [f32; 2]) -> Option<Action> {
     targets.next().filter(|&first| targets.all(|target| target == first)).map(|_| Action::Target(place))
 }
 
+/// Whether a game is being played with the pointer, so that a near miss of a control should not open a panel.
+fn is_in_earnest(session: &Session) -> bool {
+    let is_by_pointer = match session.round().game() {
+        Game::Slimes(_) => true,
+        Game::Biscuits(_) => session.device == Device::Touch,
+        Game::Sandbox => false,
+    };
+    is_by_pointer && !session.tools.legend && !session.tools.tuner
+}
+
 pub(super) fn on_stage(ui: &Ui, session: &mut Session) {
     let stage = ui.interact(session.stage, "stage".into(), Sense::click_and_drag());
     if session.screen != Screen::Playing {
@@ -52,7 +62,8 @@ pub(super) fn on_stage(ui: &Ui, session: &mut Session) {
     }
     if stage.drag_started_by(PointerButton::Primary) {
         let grabbed = ui.input(|input| input.pointer.press_origin()).and_then(|point| body_at(session, point));
-        session.tools.dragged = grabbed.filter(|&id| (id as usize) < session.round().sim().bodies().len());
+        let is_loose = |&id: &u32| (id as usize) < session.round().sim().bodies().len() && !is_in_earnest(session);
+        session.tools.dragged = grabbed.filter(is_loose);
     }
     let Some(point) = stage.interact_pointer_pos() else { return session.tools.dragged = None };
     let place = locate(session, point).1.to_array();
@@ -63,11 +74,9 @@ pub(super) fn on_stage(ui: &Ui, session: &mut Session) {
         }
         None if stage.clicked() => {
             let sending = sending(session, place).filter(|_| !ui.input(|input| input.modifiers.shift));
-            // In a game of clicking, a near miss of the shop should not open a panel.
-            let is_shopping =
-                matches!(session.round().game(), Game::Slimes(_)) && !session.tools.legend && !session.tools.tuner;
             let is_walker = |id: u32| id as usize >= session.round().sim().bodies().len();
-            let picked = body_at(session, point).filter(|&id| !(is_shopping || sending.is_some() && is_walker(id)));
+            let picked =
+                body_at(session, point).filter(|&id| !(is_in_earnest(session) || sending.is_some() && is_walker(id)));
             match sending.filter(|_| picked.is_none()) {
                 Some(action) => session.act(action),
                 None => session.select(picked),

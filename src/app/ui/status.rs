@@ -2,38 +2,41 @@
 
 use bevy_egui::egui::{self, Align, Align2, Stroke, Ui, vec2};
 
-use super::theme::{CREAM, EDGE, GOLD, INK, MUTED, RED, bold, paint_bold, plate, text};
+use super::{
+    PAGE_CORNER, page_corner,
+    theme::{CREAM, EDGE, GOLD, INK, MUTED, RED, bold, paint_bold, plate, text},
+};
 use crate::{
-    app::session::{Layout, Screen, Session},
+    app::session::{Device, Layout, Screen, Session},
     games::Game,
 };
 
-/// Points across the stage from which the status has room beside a game's own figures, and from
-/// which a strip has room for more than the mode and the seed.
+/// Points across a strip from which it has room to say why time runs slowly, and for the Keys button.
 const ROOMY: f32 = 760.0;
 const LEAST_FOR_MORE: f32 = 480.0;
 
-/// Whether the status lies over a game's stage of this `width`. Otherwise it has a strip, which hides nothing.
-fn floats(session: &Session, width: f32) -> bool {
-    !matches!(session.round().game(), Game::Sandbox) && session.comparison.is_none() && width >= ROOMY
+/// Whether the status lies over a game's stage. Otherwise it has a strip, which hides nothing.
+fn floats(session: &Session) -> bool {
+    !matches!(session.round().game(), Game::Sandbox) && session.comparison.is_none() && !session.is_cramped
 }
 
 /// The strip above the stage, if the status needs one.
 pub(super) fn strip(ui: &mut Ui, session: &mut Session) {
     let width = ui.available_width();
-    if floats(session, width) {
+    if floats(session) {
         return;
     }
     let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 0));
-    egui::Panel::top("status strip").resizable(false).exact_size(32.0).frame(frame).show(ui, |ui| {
+    egui::Panel::top("status strip").resizable(false).exact_size(PAGE_CORNER).frame(frame).show(ui, |ui| {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(page_corner(ui, session));
             // A phone has no Esc key, and no use for the others.
             card_button(ui, session, "Menu", Screen::Menu);
-            if width >= LEAST_FOR_MORE {
+            if width >= LEAST_FOR_MORE && session.device != Device::Touch {
                 card_button(ui, session, "Keys", Screen::Help);
             }
-            mode_and_seed(ui, session);
             clock(ui, session, width >= ROOMY);
+            ui.add(egui::Label::new(mode_and_seed(session)).truncate());
             ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| title(ui, session));
         });
     });
@@ -47,7 +50,7 @@ fn title(ui: &mut Ui, session: &Session) {
         counts.into_iter().filter(|count| count.0 > 1).map(|(count, what)| format!("  ·  {count} {what}")).collect();
     let parts = [text(session.level().name(), 16.0, CREAM), text(format!("{:.0} s{counts}", sim.time()), 12.0, MUTED)];
     for part in parts {
-        if ui.available_width() > 40.0 {
+        if ui.available_width() > 60.0 {
             ui.add(egui::Label::new(part).truncate());
         }
     }
@@ -72,11 +75,11 @@ pub(super) fn show(ui: &Ui, session: &mut Session) {
             }
         }
     }
-    if floats(session, stage.width()) {
-        plate(ui, "status", stage, Align2::RIGHT_TOP, EDGE, |ui| {
+    if floats(session) {
+        plate(ui, "status", stage, Align2::RIGHT_TOP, EDGE + vec2(page_corner(ui, session), 0.0), |ui| {
             ui.horizontal(|ui| {
                 clock(ui, session, stage.width() >= 1.4 * ROOMY);
-                mode_and_seed(ui, session);
+                ui.label(mode_and_seed(session));
                 card_button(ui, session, "Keys", Screen::Help);
                 card_button(ui, session, "Menu", Screen::Menu);
             })
@@ -102,15 +105,17 @@ fn clock(ui: &mut Ui, session: &Session, has_room: bool) {
     }
 }
 
-fn mode_and_seed(ui: &mut Ui, session: &Session) {
+fn mode_and_seed(session: &Session) -> egui::RichText {
     let mut modes: Vec<_> = session.panes.iter().map(|pane| pane.mode_name()).collect();
     modes.dedup();
     let mode = if let [mode] = &modes[..] { format!("{mode} mode") } else { modes.join(" and ") };
-    ui.label(text(format!("{mode}  ·  seed {}", session.seed), 13.0, MUTED));
+    text(format!("{mode}  ·  seed {}", session.seed), 13.0, MUTED)
 }
 
 fn card_button(ui: &mut Ui, session: &mut Session, label: &str, card: Screen) {
-    if ui.small_button(label).clicked() {
+    let button = egui::Button::new(label);
+    let button = if session.device == Device::Touch { button.min_size(vec2(48.0, 30.0)) } else { button.small() };
+    if ui.add(button).clicked() {
         session.show(card);
     }
 }
@@ -147,8 +152,9 @@ pub(super) fn faults(ui: &Ui, session: &mut Session) {
                     session.tuning.error = None;
                 }
             });
+            session.claimed.push(ui.max_rect());
             egui::ScrollArea::vertical()
-                .max_height(260.0)
+                .max_height((session.stage.height() - 80.0).clamp(60.0, 260.0))
                 .show(ui, |ui| ui.label(text(error, 13.0, CREAM).monospace()));
         });
     });

@@ -1,7 +1,7 @@
 //! Colours, and the few widgets that everything is built from.
 
 use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Frame, Rect, Response, RichText, Sense, Stroke, TextureHandle, Ui, vec2,
+    self, Align2, Color32, FontId, Frame, Panel, Rect, Response, RichText, Sense, Stroke, TextureHandle, Ui, vec2,
 };
 
 use crate::app::render::{Art, Paint};
@@ -12,8 +12,12 @@ pub const CREAM: Color32 = Color32::from_rgb(0xff, 0xf3, 0xd9);
 pub const MUTED: Color32 = Color32::from_rgb(0xae, 0xb4, 0xcc);
 pub const GOLD: Color32 = Color32::from_rgb(0xff, 0xc8, 0x57);
 pub const RED: Color32 = Color32::from_rgb(0xff, 0x62, 0x6e);
+/// The paint of a slime in an icon.
+pub const SLIME_GREEN: [u8; 3] = [0x7e, 0xd9, 0x57];
 
 const FIGURE_SIZE: f32 = 27.0;
+/// Points of the window's width that heavy lettering leaves free.
+const MARGINS: f32 = 64.0;
 
 pub fn colour(Paint([red, green, blue, opacity]): Paint) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, opacity)
@@ -63,8 +67,12 @@ pub fn paint_bold(painter: &egui::Painter, at: egui::Pos2, anchor: Align2, text:
 }
 
 pub fn bold(ui: &mut Ui, text: impl AsRef<str>, size: f32, colour: Color32) -> Response {
-    let galley = ui.painter().layout_no_wrap(text.as_ref().to_owned(), FontId::proportional(size), colour);
-    let (rect, response) = ui.allocate_exact_size(galley.size(), Sense::hover());
+    let measure =
+        |size| ui.painter().layout_no_wrap(text.as_ref().to_owned(), FontId::proportional(size), colour).size();
+    // A long title is set smaller, as it cannot wrap.
+    let fitting = size * (ui.ctx().viewport_rect().width() - MARGINS) / measure(size).x;
+    let size = size.min(fitting.floor().max(1.0));
+    let (rect, response) = ui.allocate_exact_size(measure(size), Sense::hover());
     paint_bold(ui.painter(), rect.center(), Align2::CENTER_CENTER, text.as_ref(), size, colour);
     response
 }
@@ -107,11 +115,11 @@ pub fn picture(ui: &Ui, art: Art, paint: [u8; 3], width: f32) -> egui::Image<'st
 }
 
 /// A row of `slots` icons, of which the first `filled` are lit.
-pub fn tally(ui: &mut Ui, art: Art, filled: u32, slots: u32) {
+pub fn tally(ui: &mut Ui, art: Art, filled: u32, slots: u32, width: f32) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for slot in 0..slots.min(10) {
-            ui.add(picture(ui, art, [255; 3], 28.0).tint(if slot < filled {
+            ui.add(picture(ui, art, [255; 3], width).tint(if slot < filled {
                 Color32::WHITE
             } else {
                 Color32::from_white_alpha(84)
@@ -133,10 +141,14 @@ pub fn key_cap(ui: &mut Ui, keys: &str) {
     });
 }
 
-/// A wide button for a card.
-pub fn button(ui: &mut Ui, label: &str, is_main: bool) -> bool {
-    let button = egui::Button::new(text(label, 17.0, if is_main { INK } else { CREAM })).corner_radius(9);
-    ui.add_sized([260.0f32.min(ui.available_width()), 36.0], if is_main { button.fill(GOLD) } else { button }).clicked()
+/// A panel of tools, `width` points wide at a side of the window. In a narrow window it takes the lower half instead.
+pub fn tool_panel(ui: &Ui, name: &'static str, at_side: fn(&'static str) -> Panel, width: f32) -> Panel {
+    const LEAST_STAGE_WIDTH: f32 = 180.0;
+    let panel = match ui.available_width() < width + LEAST_STAGE_WIDTH {
+        true => Panel::bottom(egui::Id::new((name, "below"))).exact_size(ui.available_height() / 2.0),
+        false => at_side(name).exact_size(width),
+    };
+    panel.resizable(false)
 }
 
 /// A dark, rounded plate at one spot of `within`, `inset` points from its edges.
@@ -166,6 +178,22 @@ pub fn plate<R>(
 
 /// The usual distance of a plate from the edge.
 pub const EDGE: egui::Vec2 = vec2(12.0, 12.0);
+
+/// A strip of a game's figures above the stage, in place of plates that would cover too much of a small one.
+pub fn hud_strip(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let frame = Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 0));
+    Panel::top("hud").resizable(false).exact_size(28.0).frame(frame).show(ui, |ui| ui.horizontal_centered(content));
+}
+
+/// A figure in such a strip, after its icon.
+pub fn reading(ui: &mut Ui, icon: Option<Art>, value: String, colour: Color32) {
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        icon.into_iter().for_each(|art| drop(ui.add(picture(ui, art, SLIME_GREEN, 18.0))));
+        bold(ui, value, 16.0, colour);
+        ui.add_space(2.0);
+    });
+}
 
 /// Seconds as `m:ss`.
 pub fn minutes(seconds: f32) -> String {

@@ -13,6 +13,8 @@ use crate::{
 /// In points: the height of the marks above the scrubber, and how near the pointer must be to one.
 const MARK_HEIGHT: f32 = 10.0;
 const MARK_REACH: f32 = 6.0;
+/// Points that the two buttons for jumping between marks take.
+const ROOM_FOR_JUMPS: f32 = 150.0;
 
 fn paint_of(moment: Moment) -> egui::Color32 {
     let [red, green, blue] = moment.colour();
@@ -52,7 +54,9 @@ pub(super) fn panel(ui: &mut Ui, session: &mut Session) {
             });
             ui.horizontal(|ui| {
                 comparison(ui, session);
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| jumps(ui, session));
+                if ui.available_width() >= ROOM_FOR_JUMPS {
+                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| jumps(ui, session));
+                }
             });
         });
 }
@@ -73,7 +77,7 @@ fn comparison(ui: &mut Ui, session: &mut Session) {
     let Some(mut comparison) = session.comparison else { return };
     let name =
         |mode: Option<Mode>| mode.map_or("against the saved values".into(), |mode| format!("against {mode} mode"));
-    egui::ComboBox::from_id_salt("against").selected_text(name(comparison.mode)).show_ui(ui, |ui| {
+    egui::ComboBox::from_id_salt("against").truncate().selected_text(name(comparison.mode)).show_ui(ui, |ui| {
         for mode in Mode::VARIANTS.iter().copied().map(Some).chain([None]) {
             ui.selectable_value(&mut comparison.mode, mode, name(mode));
         }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::theme::{CREAM, GOLD, MUTED, RED, bold, text};
 use crate::{
-    app::session::Session,
+    app::session::{Device, Session},
     keys::{Field, Key, Kind, Node, RESTARTING, Span},
     level::written_value,
     urges::Urge,
@@ -90,16 +90,21 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 
 fn heading(ui: &mut Ui, session: &mut Session) {
     bold(ui, "Tuning", 17.0, GOLD);
-    let (count, is_bundled) = (session.tuning.changes().len(), session.tuning.saved().source.path.is_none());
-    ui.label(text(if count == 0 { "as saved".into() } else { format!("{count} changed") }, 12.0, MUTED));
+    let count = session.tuning.changes().len();
+    let is_copied = session.tuning.saved().source.path.is_none() && session.page.is_none();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let can_save = count > 0 && !cfg!(target_family = "wasm");
-        if ui.add_enabled(can_save, egui::Button::new(if is_bundled { "Save a copy" } else { "Save" })).clicked() {
+        ui.add_space(super::page_corner(ui, session));
+        if session.device == Device::Touch && ui.button("Close").clicked() {
+            session.tools.tuner = false;
+        }
+        if ui.add_enabled(count > 0, egui::Button::new(if is_copied { "Save a copy" } else { "Save" })).clicked() {
             session.save();
         }
         if ui.add_enabled(count > 0, egui::Button::new("Reset all")).clicked() {
             session.reset_tuning();
         }
+        let state = text(if count == 0 { "as saved".into() } else { format!("{count} changed") }, 12.0, MUTED);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(state).truncate()));
     });
 }
 
