@@ -2,6 +2,7 @@
 
 mod contacts;
 mod crowds;
+mod docs;
 mod driving;
 mod fluency;
 mod games;
