@@ -5,19 +5,12 @@ use std::borrow::BorrowMut;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Clock, Decision, Driver, Profile, Scratch, Seen, Signal, Snapshot, Surroundings, Tally};
-use crate::{
-    roads::{Build, Lights, RoadId, Town},
-    steering::{Circle, NeighbourGrid},
-};
+use super::{Clock, Decision, Driver, Profile, Scratch, Seen, Signal, Snapshot, Surroundings, Tally, board::Board};
+use crate::roads::{Build, Lights, RoadId, Town};
 
 /// Cars in one task of steering, and in one of thinking, which is slower. One task's worth is not shared between threads.
-const STEERERS_PER_TASK: usize = 1024;
-const THINKERS_PER_TASK: usize = 256;
-/// Metres across a cell of the grid of claims.
-const CLAIM_CELL: f32 = 60.0;
-/// Marks the end of a road's list of cars.
-const NOBODY: u32 = u32::MAX;
+const STEERERS_PER_TASK: usize = 256;
+const THINKERS_PER_TASK: usize = 128;
 
 /// What a [`Fleet`] needs to know from its host.
 pub trait Host: Sync {
@@ -46,6 +39,17 @@ pub enum News {
     Overtook,
 }
 
+impl News {
+    fn between(before: Tally, now: Tally) -> impl Iterator<Item = Self> {
+        let changes = [
+            (Self::Lap, now.laps > before.laps),
+            (Self::RanRedLight, now.red_lights_run > before.red_lights_run),
+            (Self::Overtook, now.overtakes > before.overtakes),
+        ];
+        changes.into_iter().filter(|change| change.1).map(|change| change.0)
+    }
+}
+
 /// Where a driver is with its thinking in this step.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Thought {
@@ -53,20 +57,6 @@ enum Thought {
     NotDue,
     Due,
     Done,
-}
-
-/// What the drivers showed at the end of the last step, by id, and ways of finding them.
-#[derive(Clone, Default)]
-struct Board {
-    signals: Vec<Option<Signal>>,
-    /// For each road its first car, and for each car the next on the same road.
-    first_on_road: Vec<u32>,
-    next_on_road: Vec<u32>,
-    /// By id: a circle round its claims, with no radius if it has none.
-    claimed: Vec<Circle>,
-    claims: NeighbourGrid,
-    largest: Option<Build>,
-    asking_distance: f32,
 }
 
 /// Steps any number of [`Driver`]s together. All decide from the same, unchanged world, so their
@@ -100,7 +90,7 @@ impl<H: Host> Surroundings for View<'_, H> {
         self.host.snapshot().near(centre, extent, found);
     }
     fn signal(&self, id: u32) -> Option<&Signal> {
-        self.board.signals.get(id as usize)?.as_ref()
+        self.board.signal(id)
     }
     fn player(&self) -> Option<&Seen> {
         self.player
@@ -133,53 +123,14 @@ impl<H: Host> Surroundings for View<'_, H> {
         self.board.cars_on(road).for_each(|id| self.signal(id).into_iter().for_each(|signal| visit(id, signal)));
     }
     fn claimants_near(&self, centre: Vec2, extent: Vec2, visit: &mut dyn FnMut(u32, &Signal)) {
-        self.board
-            .claims
-            .near(centre, extent, |id| self.board.signals[id].iter().for_each(|signal| visit(id as u32, signal)));
-    }
-}
-
-impl Board {
-    fn cars_on(&self, road: RoadId) -> impl Iterator<Item = u32> {
-        let present = |id: Option<&u32>| id.copied().filter(|&id| id != NOBODY);
-        std::iter::successors(present(self.first_on_road.get(road.index())), move |&id| {
-            present(self.next_on_road.get(id as usize))
-        })
-    }
-
-    /// Shows `signal` for the car `id` in place of the one before.
-    fn post(&mut self, id: u32, signal: Option<&Signal>) {
-        let slot = id as usize;
-        if slot >= self.signals.len() {
-            self.signals.resize(slot + 1, None);
-            self.next_on_road.resize(slot + 1, NOBODY);
-            self.claimed.resize(slot + 1, Circle::new(Vec2::ZERO, 0.0));
-        }
-        let (before, now) = (self.signals[slot].as_ref().and_then(Signal::road), signal.and_then(Signal::road));
-        if let Some(road) = before.filter(|_| before != now) {
-            let ahead = self.cars_on(road).find(|&ahead| self.next_on_road[ahead as usize] == id);
-            let next = self.next_on_road[slot];
-            *ahead.map_or(&mut self.first_on_road[road.index()], |ahead| &mut self.next_on_road[ahead as usize]) = next;
-        }
-        if let Some(road) = now.filter(|_| before != now) {
-            self.first_on_road.resize(self.first_on_road.len().max(road.index() + 1), NOBODY);
-            self.next_on_road[slot] = std::mem::replace(&mut self.first_on_road[road.index()], id);
-        }
-        let bounds =
-            signal.into_iter().flat_map(Signal::claims).map(|claim| claim.bounds).reduce(|one, other| one.with(other));
-        self.claimed[slot] =
-            bounds.map_or(Circle::new(Vec2::ZERO, 0.0), |it| Circle::new(it.centre(), it.extent().max_element()));
-        match (&mut self.signals[slot], signal) {
-            (Some(shown), Some(signal)) => shown.copy(signal),
-            (shown, signal) => *shown = signal.cloned(),
-        }
+        self.board.claimants_near(centre, extent, visit);
     }
 }
 
 impl Fleet {
     /// Whether so many drivers are worth sharing between threads.
     pub fn is_large(drivers: usize) -> bool {
-        drivers > THINKERS_PER_TASK
+        drivers > STEERERS_PER_TASK
     }
 
     /// Says what kinds of car there are, so that junctions keep room for the largest. Call it when they change.
@@ -197,7 +148,7 @@ impl Fleet {
 
     /// Forgets the driver of the body with this id, who is gone or has given up the wheel.
     pub fn dismiss(&mut self, id: u32) {
-        if self.board.signals.get(id as usize).is_some_and(Option::is_some) {
+        if self.board.signal(id).is_some() {
             self.board.post(id, None);
             self.knows_all = false;
         }
@@ -225,7 +176,8 @@ impl Fleet {
         self.thoughts.resize(count, Thought::NotDue);
         self.decisions.resize(count, Decision::default());
         self.scratch.resize_with(count.div_ceil(THINKERS_PER_TASK), Scratch::default);
-        let world = View { host, board: &self.board, player: host.snapshot().player.map(|index| &cars[index]) };
+        let player = host.snapshot().player.map(|index| &cars[index]);
+        let world = View { host, board: &self.board, player };
 
         let each = (
             drivers.par_chunks_mut(STEERERS_PER_TASK),
@@ -247,43 +199,32 @@ impl Fleet {
             }
         });
 
+        let Self { board, tallies, news, thoughts, decisions, scratch, .. } = self;
         let mut think = || {
-            let each = (
-                drivers.par_chunks_mut(THINKERS_PER_TASK),
-                self.thoughts.par_chunks(THINKERS_PER_TASK),
-                &mut self.scratch,
-            );
+            let world = View { host, board, player };
+            let each =
+                (drivers.par_chunks_mut(THINKERS_PER_TASK), thoughts.par_chunks(THINKERS_PER_TASK), &mut *scratch);
             each.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, scratch))| {
                 let all = drivers.iter_mut().zip(thoughts).zip(task * THINKERS_PER_TASK..);
                 for ((driver, _), index) in all.filter(|((_, thought), _)| **thought == Thought::Due) {
                     driver.borrow_mut().reflect(&cars[index], host.profile(index), &world, clock, scratch);
                 }
             });
+            news.clear();
+            for index in (0..count).filter(|&index| thoughts[index] != Thought::NotDue) {
+                let (driver, id): (&Driver, _) = (drivers[index].borrow(), cars[index].id);
+                board.post(id, Some(driver.signal()));
+                tallies.resize(tallies.len().max(id as usize + 1), Tally::default());
+                let before = std::mem::replace(&mut tallies[id as usize], driver.tally());
+                news.extend(News::between(before, driver.tally()).map(|news| (id, news)));
+            }
+            board.sort_claims();
         };
         if Self::is_large(count) {
-            rayon::join(|| act(&self.decisions), think);
+            rayon::join(|| act(decisions), think);
         } else {
             think();
-            act(&self.decisions);
+            act(decisions);
         }
-        self.publish(drivers, cars);
-    }
-
-    /// Shows what those who have thought have to show.
-    fn publish<D: BorrowMut<Driver>>(&mut self, drivers: &[D], cars: &[Seen]) {
-        self.news.clear();
-        for index in (0..drivers.len()).filter(|&index| self.thoughts[index] != Thought::NotDue) {
-            let (driver, id): (&Driver, _) = (drivers[index].borrow(), cars[index].id);
-            self.board.post(id, Some(driver.signal()));
-            self.tallies.resize(self.board.signals.len(), Tally::default());
-            let (before, now) = (std::mem::replace(&mut self.tallies[id as usize], driver.tally()), driver.tally());
-            let changes = [
-                (News::Lap, now.laps > before.laps),
-                (News::RanRedLight, now.red_lights_run > before.red_lights_run),
-                (News::Overtook, now.overtakes > before.overtakes),
-            ];
-            self.news.extend(changes.into_iter().filter(|change| change.1).map(|change| (id, change.0)));
-        }
-        self.board.claims.rebuild(&self.board.claimed, CLAIM_CELL);
     }
 }

@@ -20,6 +20,7 @@
 //! [`Intent`] is carried out by forces or kinematically.
 
 pub mod behaviours;
+mod board;
 mod clearance;
 mod course;
 mod driver;

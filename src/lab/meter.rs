@@ -4,79 +4,23 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::{
     Figures, Metric,
     tally::{Mean, Tally},
+    track::{CarTrack, LANE_EVERY, Sample, Track},
 };
 use crate::{
-    drivers::State,
-    sim::{Body, Event, Role, Sim},
+    sim::{Body, Event, Role, Sim, Walker},
     steering::{Circle, NeighbourGrid, Shape},
 };
 
-/// Speeds in m/s below which a body is stalled, and at rest.
-const STALLED: f32 = 0.2;
-const AT_REST: f32 = 0.05;
-/// Metres that end a stall.
-const FURTHER: f32 = 15.0;
-/// Steps between looks at a car's lane.
-const LANE_EVERY: u64 = 8;
-/// A contact jolts the step that it is found in and the next, and jerk lags by one more.
-const JOLT_STEPS: u8 = 3;
 /// The most walkers whose overlaps are looked at in one sample.
 const OVERLAP_SAMPLE: usize = 500;
-
-/// What is remembered of one body.
-#[derive(Clone, Copy, Debug, Default)]
-struct Track {
-    position: Vec2,
-    velocity: Vec2,
-    /// Its last change of velocity.
-    change: Vec2,
-    /// The direction in which it came up to its stop.
-    approach: Vec2,
-    was_sent: bool,
-    has_arrived: bool,
-    /// The goal at which it has arrived, for as long as that is its goal.
-    reached: Option<Vec2>,
-    /// It was parked or had arrived.
-    was_idle: bool,
-    /// Steps, this one included, in which a contact still shows in its jerk.
-    jolted_for: u8,
-}
-
-/// What is remembered of a car besides.
-#[derive(Clone, Copy, Debug)]
-struct CarTrack {
-    anchor: (Vec2, f64),
-    lap_ended: Option<f64>,
-}
-
-/// One body in one step.
-struct Sample {
-    position: Vec2,
-    velocity: Vec2,
-    state: State,
-    /// Its target, how far short of that it stops, and how near counts as there.
-    goal: Option<(Vec2, f32, f32)>,
-    /// It is a car or the player, and has stopped at its goal.
-    has_parked: bool,
-}
-
-fn is_idle(state: State) -> bool {
-    matches!(state, State::Parked | State::Calling | State::Standing)
-}
-
-/// Whether a car stands in a queue whose head waits for a light or for its turn.
-fn is_queueing_at_junction(sim: &Sim, body: &Body) -> bool {
-    const LONGEST_QUEUE: usize = 100;
-    let ahead = |body: &&Body| sim.bodies().get(body.waits_for? as usize);
-    let head =
-        || std::iter::successors(Some(body), ahead).take(LONGEST_QUEUE).find(|body| body.state != State::Following);
-    body.chassis.velocity.length_squared() < STALLED * STALLED
-        && head().is_some_and(|head| matches!(head.state, State::Yielding | State::Red | State::Waiting))
-}
+/// Bodies in one task. It does not go by the threads, so sums are added up in the same order on any number.
+const BODIES_PER_TASK: usize = 512;
+const WALKERS_PER_TASK: usize = 4096;
 
 /// Watches a simulation and keeps every [`Metric`] for each group: a profile, a crowd, or the player.
 #[derive(Clone, Debug, Default)]
@@ -93,6 +37,11 @@ pub struct Meter {
     dt: f32,
     /// Some of what it has seen was a film.
     saw_film: bool,
+}
+
+#[inline]
+fn tally_of_body(of_profiles: &[usize], of_player: usize, body: &Body) -> usize {
+    if body.role == Role::Car { of_profiles[body.profile] } else { of_player }
 }
 
 impl Meter {
@@ -117,23 +66,18 @@ impl Meter {
             false => tally(name),
         };
         let crowd_tallies = sim.crowd().groups().iter().map(|group| crowd_tally(&group.name)).collect();
-        let cars = sim
-            .bodies()
-            .iter()
-            .map(|body| CarTrack { anchor: (body.position(), sim.time()), lap_ended: None })
-            .collect();
+        let cars = sim.bodies().iter().map(|body| CarTrack::new(body.position(), sim.time())).collect();
         meter = Self { profile_tallies, crowd_tallies, player_tally, cars, ..meter };
         meter.observe(sim);
         meter
     }
 
-    fn tally_of_body(&self, body: &Body) -> usize {
-        if body.role == Role::Car { self.profile_tallies[body.profile] } else { self.player_tally }
-    }
-
     fn tally_of(&self, sim: &Sim, id: u32) -> Option<usize> {
         let walker = || sim.crowd().find(id).map(|walker| self.crowd_tallies[usize::from(walker.group)]);
-        sim.bodies().get(id as usize).map(|body| self.tally_of_body(body)).or_else(walker)
+        sim.bodies()
+            .get(id as usize)
+            .map(|body| tally_of_body(&self.profile_tallies, self.player_tally, body))
+            .or_else(walker)
     }
 
     /// Takes in the step that `sim` has just taken.
@@ -143,41 +87,13 @@ impl Meter {
         if is_new_second {
             self.tallies.values_mut().for_each(|tally| tally.shake = [Mean::default(), tally.shake[0]]);
         }
+        let ids = sim.crowd().walkers().last().map_or(sim.bodies().len(), |last| last.id as usize + 1);
+        self.tracks.resize(self.tracks.len().max(ids), None);
         for id in sim.contacts().iter().flat_map(|contact| [Some(contact.body), contact.other]).flatten() {
-            self.tracks.get_mut(id as usize).into_iter().flatten().for_each(|track| track.jolted_for = JOLT_STEPS);
+            self.tracks.get_mut(id as usize).into_iter().flatten().for_each(Track::jolt);
         }
-        for (id, body) in (0..).zip(sim.bodies()) {
-            let Some(errand) = sim.errand(id).filter(|_| sim.is_shown(id)) else { continue };
-            let (driver, group, position) = (sim.driver(id), self.tally_of_body(body), body.position());
-            let goal = errand.places.last().filter(|_| !errand.looped).map(|&goal| (goal, 0.0, 0.0));
-            // A car also parks where the road gives out, and the player waits before setting off.
-            let has_parked = matches!(body.state, State::Parked | State::Standing)
-                && driver.is_none_or(|driver| errand.goal(driver.places_reached()).is_some())
-                && goal.is_some_and(|(goal, ..)| {
-                    let reach = if body.is_on_foot() { 0.0 } else { sim.profile_of(body).acceptance_radius };
-                    goal.distance(position) <= reach + 2.0 * body.chassis.shape.half.x
-                });
-            self.follow(
-                id,
-                group,
-                &Sample { position, velocity: body.chassis.velocity, state: body.state, goal, has_parked },
-            );
-            if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
-                self.follow_car(id, group, body, driver.and_then(|driver| driver.lane_position(position)));
-                self.tallies[group].queued_steps += LANE_EVERY * u64::from(is_queueing_at_junction(sim, body));
-            }
-        }
-        for walker in sim.crowd().walkers() {
-            let goal =
-                walker.target.map(|target| (target, walker.stop_distance, sim.crowd().group_of(walker).radius / 2.0));
-            let sample = Sample {
-                position: walker.position,
-                velocity: walker.velocity,
-                state: walker.state,
-                goal,
-                has_parked: false,
-            };
-            self.follow(walker.id, self.crowd_tallies[usize::from(walker.group)], &sample);
+        for (group, part) in self.follow_bodies(sim).iter().chain(&self.follow_walkers(sim)) {
+            self.tallies[*group].absorb(part);
         }
         self.count_events(sim);
         if step > 0 && step.is_multiple_of(sim.rate().into()) {
@@ -185,76 +101,60 @@ impl Meter {
         }
     }
 
-    #[inline]
-    fn follow(&mut self, id: u32, group: usize, now: &Sample) {
-        let tally = &mut self.tallies[group];
-        if id as usize >= self.tracks.len() {
-            self.tracks.resize(id as usize + 1, None);
-        }
-        let Some(track) = &mut self.tracks[id as usize] else {
-            tally.count += 1;
-            tally.sent += u64::from(now.goal.is_some());
-            let (&Sample { position, velocity, .. }, was_sent) = (now, now.goal.is_some());
-            self.tracks[id as usize] = Some(Track { position, velocity, was_sent, was_idle: true, ..Track::default() });
-            return;
-        };
-        let (speed, change) = (now.position.distance(track.position) / self.dt, now.velocity - track.velocity);
-        let (acceleration, jerk) = (change.length_squared(), (change - track.change).length_squared());
-        tally.peak_acceleration = tally.peak_acceleration.max(acceleration);
-        tally.peak_jerk = tally.peak_jerk.max(jerk);
-        if track.jolted_for <= 1 {
-            tally.acceleration.add(acceleration);
-        }
-        if track.jolted_for == 0 {
-            tally.jerk.add(jerk);
-        }
-        track.jolted_for = track.jolted_for.saturating_sub(1);
-        tally.stalled_steps += u64::from(speed < STALLED && !is_idle(now.state));
-        track.reached = track.reached.filter(|&reached| now.goal.is_some_and(|goal| goal.0 == reached));
-        if let Some((target, stop_distance, near_enough)) = now.goal {
-            let offset = target - now.position;
-            tally.sent += u64::from(!std::mem::replace(&mut track.was_sent, true));
-            if track.reached.is_none() {
-                let before = target - track.position;
-                // A naive body can jump right over its stop.
-                let is_near =
-                    offset.dot(before) < 0.0 || offset.length_squared() <= (stop_distance + near_enough).powi(2);
-                track.reached = (now.has_parked || near_enough > 0.0 && is_near).then_some(target);
-                if track.reached.is_some() && !std::mem::replace(&mut track.has_arrived, true) {
-                    track.approach = if near_enough > 0.0 { before } else { track.velocity }.normalize_or_zero();
-                    tally.time_to_arrive.add(self.time);
+    /// What the cars and the player add to each tally in this step.
+    fn follow_bodies(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
+        let (step, time, dt) = (sim.clock().step, self.time, self.dt);
+        let group_of = |body: &Body| tally_of_body(&self.profile_tallies, self.player_tally, body);
+        let tracks = (self.tracks.par_chunks_mut(BODIES_PER_TASK), self.cars.par_chunks_mut(BODIES_PER_TASK));
+        let tasks = (sim.bodies().par_chunks(BODIES_PER_TASK), tracks).into_par_iter().enumerate();
+        let follow = |(task, (bodies, (tracks, cars))): (usize, (&[Body], (&mut [Option<Track>], &mut [CarTrack])))| {
+            let mut parts: Vec<(usize, Tally)> = Vec::new();
+            for (((body, track), car), id) in bodies.iter().zip(tracks).zip(cars).zip((task * BODIES_PER_TASK) as u32..)
+            {
+                let Some(sample) = Sample::of_body(sim, id, body) else { continue };
+                let group = group_of(body);
+                let tally = match parts.iter().position(|part| part.0 == group) {
+                    Some(known) => &mut parts[known].1,
+                    None => &mut parts.push_mut((group, Tally::default())).1,
+                };
+                sample.add_to(track, tally, time, dt);
+                if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
+                    car.follow(sim, id, body, tally);
                 }
             }
-            if track.has_arrived {
-                tally.overshoot = tally.overshoot.max(stop_distance - offset.dot(track.approach));
-            }
-            if track.has_arrived || now.state == State::Queueing {
-                tally.shake[0].add(speed);
-            }
-            tally.last_moved = if speed > AT_REST { Some(self.time) } else { tally.last_moved.or(Some(0.0)) };
-        }
-        // The steps in which it sets off and arrives count.
-        let idles = is_idle(now.state) || track.reached.is_some() && now.state != State::Driving;
-        if !(std::mem::replace(&mut track.was_idle, idles) && idles) {
-            tally.speed.add(speed);
-        }
-        (track.position, track.velocity, track.change) = (now.position, now.velocity, change);
+            parts
+        };
+        tasks.flat_map_iter(follow).collect()
     }
 
-    fn follow_car(&mut self, id: u32, group: usize, body: &Body, in_lane: Option<(f32, bool)>) {
-        let (tally, anchor) = (&mut self.tallies[group], &mut self.cars[id as usize].anchor);
-        if let Some((distance, is_bend)) = in_lane.filter(|_| body.state != State::Parked) {
-            tally.lane_distance.add(distance);
-            if is_bend {
-                tally.corner_speed.add(body.chassis.velocity.length());
+    /// The same for the walkers.
+    fn follow_walkers(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
+        let (time, dt, mut rest, mut first_id) = (self.time, self.dt, &mut self.tracks[..], 0);
+        // Ids have gaps, so each task is cut the tracks up to its last.
+        let tasks: Vec<_> = (sim.crowd().walkers().chunks(WALKERS_PER_TASK))
+            .filter_map(|walkers| {
+                let end = walkers.last()?.id as usize + 1;
+                let first = std::mem::replace(&mut first_id, end);
+                Some((walkers, first, rest.split_off_mut(..end - first)?))
+            })
+            .collect();
+        let parts = tasks.into_par_iter().flat_map_iter(|(walkers, first, tracks)| {
+            let (mut parts, mut walkers) = (Vec::new(), walkers.iter().peekable());
+            while let Some(&&Walker { group, .. }) = walkers.peek() {
+                let (mut tally, radius) = (Tally::default(), sim.crowd().groups()[usize::from(group)].radius);
+                while let Some(walker) = walkers.next_if(|walker| walker.group == group) {
+                    Sample::of_walker(walker, radius).add_to(
+                        &mut tracks[walker.id as usize - first],
+                        &mut tally,
+                        time,
+                        dt,
+                    );
+                }
+                parts.push((self.crowd_tallies[usize::from(group)], tally));
             }
-        }
-        if body.role == Role::Car {
-            tally.longest_stall = Some(tally.longest_stall.unwrap_or(0.0).max(self.time - anchor.1));
-        }
-        if matches!(body.state, State::Parked | State::Calling) || anchor.0.distance(body.position()) > FURTHER {
-            *anchor = (body.position(), self.time);
-        }
+            parts
+        });
+        parts.collect()
     }
 
     fn count_events(&mut self, sim: &Sim) {

@@ -26,6 +26,7 @@ mod stats;
 pub mod sweep;
 #[cfg(feature = "cli")]
 mod trace;
+mod track;
 #[cfg(feature = "cli")]
 pub mod tune;
 #[cfg(feature = "cli")]

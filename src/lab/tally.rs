@@ -14,6 +14,10 @@ impl Mean {
         (self.sum, self.count) = (self.sum + value.into(), self.count + 1);
     }
 
+    fn absorb(&mut self, other: Self) {
+        (self.sum, self.count) = (self.sum + other.sum, self.count + other.count);
+    }
+
     fn get(self) -> Option<f64> {
         (self.count > 0).then(|| self.sum / self.count as f64)
     }
@@ -51,6 +55,28 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    /// Adds what some bodies' own motion has come to in one step. Events are counted straight into the whole.
+    #[inline]
+    pub fn absorb(&mut self, part: &Self) {
+        let later = |one: Option<f64>, other| if other > one { other } else { one };
+        self.speed.absorb(part.speed);
+        self.corner_speed.absorb(part.corner_speed);
+        self.acceleration.absorb(part.acceleration);
+        self.jerk.absorb(part.jerk);
+        self.lane_distance.absorb(part.lane_distance);
+        self.time_to_arrive.absorb(part.time_to_arrive);
+        self.shake[0].absorb(part.shake[0]);
+        self.count += part.count;
+        self.sent += part.sent;
+        self.stalled_steps += part.stalled_steps;
+        self.queued_steps += part.queued_steps;
+        self.peak_acceleration = self.peak_acceleration.max(part.peak_acceleration);
+        self.peak_jerk = self.peak_jerk.max(part.peak_jerk);
+        self.overshoot = self.overshoot.max(part.overshoot);
+        self.last_moved = later(self.last_moved, part.last_moved);
+        self.longest_stall = later(self.longest_stall, part.longest_stall);
+    }
+
     /// One figure, `time` seconds into a run with steps of `dt` seconds.
     pub fn value(&self, metric: Metric, time: f64, dt: f64) -> Option<f64> {
         match metric {

@@ -4,12 +4,15 @@ mod force;
 mod kinematic;
 mod physics;
 mod substeps;
+mod world;
 
 pub use force::{Chassis, Effort};
 pub(crate) use kinematic::Roller;
 pub use kinematic::{hold_off_solids, roll};
-pub use physics::{FRICTION, Material, Physics};
+pub(crate) use physics::{BODIES_PER_WORLD, Home, Physics, Seat};
 pub(crate) use substeps::{LONGEST_SUBSTEP, MOST_SUBSTEPS, substeps};
+pub use world::{FRICTION, Material};
+pub(crate) use world::{Make, World};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,199 +1,142 @@
-//! The Rapier world behind force mode.
+//! The Rapier worlds behind force mode.
+//!
+//! Few bodies touch anything in any one step. Those that may are in the *close* world, with their
+//! colliders and the walls. The rest are in *open* worlds, without colliders, which step side by
+//! side and take no substeps for anybody's crash. A body moves between the two with its pose and velocity.
 
-use glam::Vec2;
-use rapier2d::prelude::*;
+use rapier2d::prelude::RigidBodyHandle;
 
-use super::Chassis;
-use crate::{
-    map::{Ground, fixed_collider},
-    steering::Shape as Outline,
-};
+use super::world::{Make, World};
+use crate::map::Ground;
 
-/// The friction of cars and walls. It is low, so that cars glance off walls and each other rather than sticking.
-pub const FRICTION: f32 = 0.15;
+/// Bodies in one open world: few enough for Rapier's passes over them to stay in the cache.
+pub(crate) const BODIES_PER_WORLD: usize = 256;
 
-/// The share of its unit of length by which Rapier pads the boxes of its broad phase.
-const MARGIN_PER_UNIT: f32 = 0.04;
-
-/// With fewer colliders than this, balancing the tree of the broad phase costs more than it saves.
-const TOO_FEW_TO_BALANCE: usize = 128;
-
-/// The collision group of cars.
-const CARS: Group = Group::GROUP_1;
-
-/// What a body is made of.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    /// In kilograms.
-    pub mass: f32,
-    /// The share of its speed that a crash gives back.
-    pub bounce: f32,
+/// Names a world. Open ones are numbered, apart for cars and for walkers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Home {
+    Close,
+    Cars(u16),
+    Walkers(u16),
 }
 
-/// A Rapier world that can be cloned.
-pub struct Physics {
-    world: PhysicsWorld,
-}
-
-impl Clone for Physics {
-    fn clone(&self) -> Self {
-        let from = &self.world;
-        // The pipeline holds only scratch memory.
-        let world = PhysicsWorld {
-            gravity: from.gravity,
-            integration_parameters: from.integration_parameters,
-            physics_pipeline: PhysicsPipeline::new(),
-            islands: from.islands.clone(),
-            broad_phase: from.broad_phase.clone(),
-            narrow_phase: from.narrow_phase.clone(),
-            bodies: from.bodies.clone(),
-            colliders: from.colliders.clone(),
-            impulse_joints: from.impulse_joints.clone(),
-            multibody_joints: from.multibody_joints.clone(),
-            ccd_solver: from.ccd_solver.clone(),
-        };
-        Self { world }
+impl Home {
+    /// The open world of the car or player with this id.
+    pub fn of_car(id: usize) -> Self {
+        Self::Cars((id / BODIES_PER_WORLD) as u16)
     }
+
+    /// The open world of the walker at this index.
+    pub fn of_walker(index: usize) -> Self {
+        Self::Walkers((index / BODIES_PER_WORLD) as u16)
+    }
+}
+
+/// Where a body is in Rapier, if anywhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Seat(Option<(Home, RigidBodyHandle)>);
+
+impl Seat {
+    /// Its handle, if it is in an open world.
+    #[inline]
+    pub fn open(self) -> Option<RigidBodyHandle> {
+        self.0.filter(|seat| seat.0 != Home::Close).map(|seat| seat.1)
+    }
+
+    /// Its handle, if it is in the close world.
+    #[inline]
+    pub fn close(self) -> Option<RigidBodyHandle> {
+        self.0.filter(|seat| seat.0 == Home::Close).map(|seat| seat.1)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Physics {
+    pub close: World,
+    pub cars: Vec<World>,
+    pub walkers: Vec<World>,
 }
 
 impl Physics {
-    /// A world without gravity that holds the walls and obstacles of `ground`.
+    /// Holds the walls and obstacles of `ground`, and no body.
     pub fn new(ground: &Ground) -> Self {
-        Self::with_margin(ground, 0.0, usize::MAX)
+        Self { close: World::with_solids(ground), cars: Vec::new(), walkers: Vec::new() }
     }
 
-    /// The same, with bodies that can move `margin` metres before Rapier looks again for what they may touch.
-    /// It will hold about so many `bodies`.
-    pub(crate) fn with_margin(ground: &Ground, margin: f32, bodies: usize) -> Self {
-        let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
-        // The margin can be set only through the unit of length, so all else that scales with that is scaled back.
-        let unit = (margin / MARGIN_PER_UNIT).max(1.0);
-        let usual = IntegrationParameters::default();
-        world.integration_parameters = IntegrationParameters {
-            num_solver_iterations: 2,
-            length_unit: unit,
-            normalized_allowed_linear_error: usual.allowed_linear_error() / unit,
-            normalized_max_corrective_velocity: usual.max_corrective_velocity() / unit,
-            normalized_prediction_distance: usual.prediction_distance() / unit,
-            normalized_max_linear_velocity: usual.max_linear_velocity() / unit,
-            normalized_contact_recycle_distance: usual.contact_recycle_distance() / unit,
-            ..usual
+    fn world(&mut self, home: Home) -> &mut World {
+        let (worlds, number) = match home {
+            Home::Close => return &mut self.close,
+            Home::Cars(number) => (&mut self.cars, usize::from(number)),
+            Home::Walkers(number) => (&mut self.walkers, usize::from(number)),
         };
-        for solid in ground.solids() {
-            world.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
+        worlds.resize_with(worlds.len().max(number + 1), World::default);
+        &mut worlds[number]
+    }
+
+    /// The world and the handle of the body in `seat`.
+    pub fn find(&mut self, seat: Seat) -> Option<(&mut World, RigidBodyHandle)> {
+        seat.0.map(|(home, handle)| (self.world(home), handle))
+    }
+
+    /// Takes out the body in `seat`.
+    pub fn unseat(&mut self, seat: &mut Seat) {
+        if let Some((world, handle)) = self.find(std::mem::take(seat)) {
+            world.remove(handle);
         }
-        if world.colliders.len().saturating_add(bodies) < TOO_FEW_TO_BALANCE {
-            world.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
-        }
-        Self { world }
     }
 
-    /// Adds a body: dynamic if it has a material, and otherwise moved with [`carry`](Self::carry).
-    pub fn add(&mut self, chassis: &Chassis, material: Option<Material>) -> RigidBodyHandle {
-        let own = if chassis.shape.round { Group::ALL } else { CARS };
-        self.insert(chassis, material, InteractionGroups::all().with_memberships(own))
-    }
-
-    /// The same for a walker, which cars go through as if it were not there. The crowd puts it out of their way.
-    pub fn add_walker(&mut self, chassis: &Chassis, material: Option<Material>) -> RigidBodyHandle {
-        self.insert(chassis, material, InteractionGroups::all().with_filter(!CARS))
-    }
-
-    fn insert(&mut self, chassis: &Chassis, material: Option<Material>, groups: InteractionGroups) -> RigidBodyHandle {
-        let Chassis { shape, velocity, spin } = *chassis;
-        let body = match material {
-            Some(_) if shape.round => RigidBodyBuilder::dynamic().linvel(velocity).lock_rotations(),
-            Some(_) => RigidBodyBuilder::dynamic().linvel(velocity).angvel(spin),
-            None => RigidBodyBuilder::kinematic_position_based(),
-        };
-        let Material { mass, bounce } = material.unwrap_or(Material { mass: 1.0, bounce: 0.0 });
-        let collider = fixed_collider(&Outline { centre: Vec2::ZERO, axis: Vec2::X, ..shape })
-            .mass(mass)
-            .friction(if shape.round { 0.0 } else { FRICTION })
-            // A walker slips along a wall. By the average of the two frictions, a crowd would hold it there.
-            .friction_combine_rule(if shape.round {
-                CoefficientCombineRule::Min
-            } else {
-                CoefficientCombineRule::Average
-            })
-            .collision_groups(groups)
-            .restitution(bounce)
-            .restitution_combine_rule(CoefficientCombineRule::Max);
-        let mut body = body.pose(pose_of(&shape)).build();
-        body.activation_mut().normalized_linear_threshold /= self.world.integration_parameters.length_unit;
-        self.world.insert(body, collider).0
-    }
-
-    /// How many colliders it holds, walls included.
-    pub fn colliders(&self) -> usize {
-        self.world.colliders.len()
-    }
-
-    /// Takes a body out.
-    pub fn remove(&mut self, handle: RigidBodyHandle) {
-        self.world.remove_body(handle);
-    }
-
-    /// Sets the force (N) and torque (N m) on a dynamic body, until they are set again.
+    /// Moves the body in `seat` to `home`, or out of Rapier, unless it is there already.
     #[inline]
-    pub fn push(&mut self, handle: RigidBodyHandle, force: Vec2, torque: f32) {
-        let is_idle = force == Vec2::ZERO && torque == 0.0;
-        let known = &self.world.bodies[handle];
-        // Touching a body marks it as changed, which costs time and keeps it awake.
-        if !(is_idle && known.user_force() == Vec2::ZERO && known.user_torque() == 0.0) {
-            let body = &mut self.world.bodies[handle];
-            body.reset_forces(false);
-            body.reset_torques(false);
-            body.add_force(force, true);
-            body.add_torque(torque, true);
+    pub fn seat(&mut self, seat: &mut Seat, home: Option<Home>, make: impl FnOnce() -> Make) {
+        if seat.0.map(|seat| seat.0) != home {
+            self.unseat(seat);
+            *seat = Seat(home.map(|home| (home, self.world(home).insert(&make(), home == Home::Close))));
         }
     }
 
-    /// Says where a kinematic body will be after the next step.
-    pub fn carry(&mut self, handle: RigidBodyHandle, shape: &Outline) {
-        self.world.bodies[handle].set_next_kinematic_position(pose_of(shape));
+    /// How many bodies there are in all worlds.
+    pub fn bodies(&self) -> usize {
+        self.cars.iter().chain(&self.walkers).chain([&self.close]).map(World::bodies).sum()
     }
 
-    /// Gives a dynamic body a new place and velocity.
-    pub fn put(&mut self, handle: RigidBodyHandle, position: Vec2, velocity: Vec2) {
-        self.world.bodies[handle].set_translation(position, true);
-        self.world.bodies[handle].set_linvel(velocity, true);
-    }
-
-    /// The place and velocity of a body.
-    #[inline]
-    pub fn motion(&self, handle: RigidBodyHandle) -> (Vec2, Vec2) {
-        (self.world.bodies[handle].translation(), self.world.bodies[handle].linvel())
-    }
-
-    /// Says whether Rapier has to sweep fast bodies, because the steps are too long to keep them out of walls.
-    pub(crate) fn sweep_fast_bodies(&mut self, sweeps: bool) {
-        self.world.integration_parameters.max_ccd_substeps = sweeps.into();
-    }
-
-    /// Moves everything on by `dt` seconds.
-    pub fn step(&mut self, dt: f32) {
-        self.world.integration_parameters.dt = dt;
-        self.world.step();
-        // When a solve blows up, Rapier puts the body back where it was and switches it off for good.
-        for handle in self.world.quarantine().bodies().to_vec() {
-            debug_assert!(false, "a body stopped being finite");
-            self.world.bodies[handle].set_enabled(true);
-        }
-    }
-
-    /// Copies a body's place and motion into `chassis`.
-    #[inline]
-    pub fn read(&self, handle: RigidBodyHandle, chassis: &mut Chassis) {
-        let body = &self.world.bodies[handle];
-        let pose = body.position();
-        (chassis.shape.centre, chassis.velocity, chassis.spin) = (pose.translation, body.linvel(), body.angvel());
-        if !chassis.shape.round {
-            chassis.shape.axis = Vec2::new(pose.rotation.re, pose.rotation.im);
-        }
+    /// About how much memory a clone takes.
+    pub fn bytes(&self) -> usize {
+        const BODY_BYTES: usize = 500;
+        const COLLIDER_BYTES: usize = 1500;
+        self.bodies() * BODY_BYTES + self.close.colliders() * COLLIDER_BYTES
     }
 }
 
-fn pose_of(shape: &Outline) -> Pose {
-    Pose::from_parts(shape.centre, Rotation::from_cos_sin_unchecked(shape.axis.x, shape.axis.y))
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::{
+        motion::{Chassis, Material},
+        steering::Shape,
+    };
+
+    #[test]
+    fn a_pushed_body_takes_the_same_path_whichever_worlds_it_passes_through() {
+        let path = |home_at: fn(u8) -> Home| {
+            let shape = Shape::rectangle(Vec2::ONE, Vec2::X, Vec2::new(4.0, 2.0));
+            let mut chassis = Chassis { shape, velocity: Vec2::X, spin: 0.0 };
+            let (mut physics, mut seat) = (Physics::new(&Ground::default()), Seat::default());
+            for step in 0..120 {
+                let material = Some(Material { mass: 900.0, bounce: 0.2 });
+                physics.seat(&mut seat, Some(home_at(step)), || Make { chassis, material, is_walker: false });
+                let (world, handle) = physics.find(seat).unwrap();
+                world.push(handle, chassis.shape.axis * 3000.0, 700.0);
+                world.step(1.0 / 60.0);
+                world.read(handle, &mut chassis);
+            }
+            assert_eq!(physics.bodies(), 1);
+            chassis
+        };
+        let stayed = path(|_| Home::Close);
+        let moved = path(|step| if step % 7 < 3 { Home::Close } else { Home::Cars(2) });
+        assert!(stayed.shape.centre.x > 5.0 && stayed.spin > 0.5, "{stayed:?}");
+        assert!(stayed.shape.centre.distance(moved.shape.centre) < 1e-4 && (stayed.spin - moved.spin).abs() < 1e-5);
+    }
 }

@@ -14,6 +14,7 @@ mod line;
 mod node_map;
 mod passage;
 mod routing;
+mod signposts;
 mod streets;
 mod survey;
 
@@ -65,6 +66,7 @@ pub struct Town {
     pub rules: RoadRules,
     passages: std::sync::Arc<passage::Memory>,
     crosswalks: std::sync::OnceLock<Crosswalks>,
+    signposts: std::sync::OnceLock<signposts::Signposts>,
 }
 
 impl Town {
@@ -83,6 +85,7 @@ impl Town {
             rules,
             passages: Default::default(),
             crosswalks: Default::default(),
+            signposts: Default::default(),
         }
     }
 

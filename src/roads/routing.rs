@@ -1,13 +1,19 @@
 //! Finding a place on the streets, and the roads that lead there.
 
+use std::cell::RefCell;
+
 use glam::Vec2;
-use petgraph::visit::EdgeRef;
+use petgraph::{
+    graph::EdgeReference,
+    visit::{EdgeFiltered, EdgeRef, VisitMap, Visitable},
+};
 
-use super::{LaneId, RoadId, Town};
+use super::{LaneId, RoadId, Town, Turn, signposts::Signposts};
 
-/// Metres that a car would rather drive than turn round, and than take any other turn.
-const TURNING_ROUND: f32 = 60.0;
-const TURNING: f32 = 4.0;
+/// A route of up to so many metres is the shortest. What is beyond may be longer than it need be
+/// by this share, which spares the search the countless ways that are nearly as good.
+const EXACT_WITHIN: f32 = 400.0;
+const LATITUDE: f32 = 0.1;
 /// Metres from a place within which its street is sought at first, and at the most.
 const FIRST_REACH: f32 = 20.0;
 const LONGEST_REACH: f32 = 2000.0;
@@ -71,32 +77,40 @@ impl Town {
         goals: &[(Spot, f32)],
         toll: impl Fn(RoadId, RoadId) -> f32,
     ) -> Option<(f32, Vec<RoadId>)> {
-        let streets = &self.streets;
-        let goal_on = |road: RoadId| goals.iter().find(|goal| goal.0.lane.road == road);
-        let end_of = |road: RoadId| streets.road(road).lanes[0].end().place;
-        let cost = |from: RoadId, to: RoadId, is_back: bool| {
-            let across = end_of(from).distance(streets.road(to).lanes[0].at(0.0).place);
-            let along = goal_on(to).map_or(streets.road(to).length(), |(spot, extra)| spot.along + extra);
-            across + along + toll(from, to) + if is_back { TURNING_ROUND } else { TURNING }
+        let (streets, signposts) = (&self.streets, self.signposts.get_or_init(|| Signposts::new(&self.streets)));
+        // Each goal's road and place, and the metres that it counts for beyond the end of that road.
+        let goals: Vec<_> = goals
+            .iter()
+            .map(|&(Spot { lane, along, .. }, extra)| {
+                (lane.road, streets.lane(lane).at(along).place, along + extra - streets.road(lane.road).length())
+            })
+            .collect();
+        let goal_on = |road: RoadId| goals.iter().find(|goal| goal.0 == road);
+        let cost = |turn: EdgeReference<'_, Turn>| {
+            let to = turn.target();
+            signposts.metres(turn.id()) + goal_on(to).map_or(0.0, |goal| goal.2) + toll(turn.source(), to)
         };
-        let places: Vec<_> = goals.iter().map(|(spot, _)| streets.lane(spot.lane).at(spot.along).place).collect();
-        let at_least = |road: RoadId| match goal_on(road) {
-            Some(_) => 0.0,
-            None => places.iter().map(|place| place.distance(end_of(road))).fold(f32::MAX, f32::min),
-        };
-        let search = |start: RoadId| {
-            let cost = |turn: petgraph::graph::EdgeReference<'_, super::Turn>| {
-                cost(turn.source(), turn.target(), turn.weight().is_back)
+        let estimate = |road: RoadId| {
+            let post = signposts.at_end_of(road);
+            let at_least = |&(goal, place, beyond): &(RoadId, Vec2, f32)| {
+                place.distance(post.place).max(post.at_least_to(signposts.at_end_of(goal)) + beyond)
             };
-            petgraph::algo::astar(&streets.graph, start, |road| goal_on(road).is_some(), cost, at_least)
+            let metres = goals.iter().map(at_least).fold(f32::MAX, f32::min);
+            if goal_on(road).is_some() { 0.0 } else { metres + LATITUDE * (metres - EXACT_WITHIN).max(0.0) }
+        };
+        let search = |start| {
+            // With latitude, a search that went back to the roads that it has left would never be done.
+            let left = RefCell::new(streets.graph.visit_map());
+            let is_goal = |road| left.borrow_mut().visit(road) && goal_on(road).is_some();
+            let onward = EdgeFiltered::from_fn(&streets.graph, |turn| !left.borrow().is_visited(&turn.target()));
+            petgraph::algo::astar(&onward, start, is_goal, cost, estimate)
         };
         if goal_on(from).is_none() {
             return search(from).map(|(metres, mut roads)| (metres, roads.split_off(1)));
         }
         // The goal is behind the car, so the search must not end where it starts.
-        let by = |(next, turn): (RoadId, &super::Turn)| {
-            search(next).map(|(metres, roads)| (metres + cost(from, next, turn.is_back), roads))
-        };
-        streets.turns(from).filter_map(by).min_by(|a, b| a.0.total_cmp(&b.0))
+        let by =
+            |turn: EdgeReference<'_, Turn>| search(turn.target()).map(|(metres, roads)| (metres + cost(turn), roads));
+        streets.graph.edges(from).filter_map(by).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }

@@ -10,9 +10,8 @@ const SPAN: u64 = 120;
 const BUDGET: usize = 256 << 20;
 /// Seconds between the newest snapshots of a large level. Taking one holds up a frame.
 const LARGE_SPACING: u64 = 5;
-/// About what a snapshot takes for each car, and each body that Rapier holds.
+/// About what a snapshot takes for each car.
 const CAR_BYTES: usize = 2000;
-const RAPIER_BYTES: usize = 1500;
 
 /// Something that keeps count of a round, and is wound back with it.
 pub trait Onlooker: Clone {
@@ -143,7 +142,7 @@ impl<O: Onlooker> Timeline<O> {
     fn snapshot_bytes(&self) -> usize {
         let sim = self.round.sim();
         let (cars, walker_bytes) = (sim.bodies().len(), sim.crowd().bytes());
-        1 + cars * CAR_BYTES + walker_bytes + sim.rapier_colliders() * RAPIER_BYTES
+        1 + cars * CAR_BYTES + walker_bytes + sim.rapier_bytes()
     }
 
     /// Goes towards a step in [`range`](Self::range), backwards or forwards, for as long as

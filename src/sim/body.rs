@@ -1,12 +1,11 @@
 //! A car, or the player.
 
 use glam::Vec2;
-use rapier2d::prelude::RigidBodyHandle;
 
 use crate::{
     drivers::{Behaviour, Decision, Intent, Seen, Sort, State},
     map::Side,
-    motion::{Chassis, Effort, Mode},
+    motion::{Chassis, Effort, Mode, Seat},
     steering::Shape,
 };
 
@@ -47,7 +46,7 @@ pub struct Body {
     pub effort: Effort,
     /// Its velocity before the last step, in m/s.
     pub last_velocity: Vec2,
-    pub(super) handle: RigidBodyHandle,
+    pub(super) seat: Seat,
 }
 
 impl Body {
@@ -64,7 +63,7 @@ impl Body {
             intent: Intent::STILL,
             effort: Effort::default(),
             last_velocity: velocity,
-            handle: RigidBodyHandle::invalid(),
+            seat: Seat::default(),
         }
     }
 

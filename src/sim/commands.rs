@@ -44,8 +44,7 @@ impl Sim {
         chassis.shape.centre =
             hold_off_solids(&Shape { centre: place, ..chassis.shape }, chassis.shape.centre, &self.town.ground, true);
         (chassis.velocity, chassis.spin) = (Vec2::ZERO, 0.0);
-        self.physics.iter_mut().for_each(|physics| physics.remove(body.handle));
-        self.add_to_physics(id as usize);
+        self.unseat(id as usize);
         self.minds.drivers.get_mut(id as usize).into_iter().for_each(|driver| driver.leave_lane());
         self.index_bodies();
     }
@@ -69,7 +68,7 @@ impl Sim {
 
     /// Adds a group with no walkers yet, and returns its index.
     pub fn add_group(&mut self, group: Group) -> u16 {
-        let needs_physics = group.mode == Mode::Force && self.physics.is_none();
+        let needs_physics = group.mode == Mode::Force && self.seating.is_none();
         let index = self.crowd.add_group(group);
         if needs_physics {
             self.rebuild_physics();
@@ -90,14 +89,13 @@ impl Sim {
     /// Adds a standing walker after all the others.
     pub fn add_walker(&mut self, group: u16, position: Vec2) {
         self.crowd.add(group, position);
-        self.add_walker_to_physics(self.crowd.walkers().len() - 1);
     }
 
     /// Takes out the walker at this index. Those after it move up.
     pub fn remove_walker(&mut self, index: usize) {
         self.crowd.retain(|other| other != index);
-        if let Some(physics) = &mut self.physics {
-            physics.remove(self.walker_handles.remove(index));
+        if let Some(seating) = self.seating.as_mut().filter(|seating| index < seating.walkers.len()) {
+            seating.physics.unseat(&mut seating.walkers.remove(index));
         }
         self.index_bodies();
     }

@@ -1,29 +1,14 @@
 //! One geometric test for touching, the same in every mode.
 
-use std::mem::take;
-
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Event, Sim, passage::earlier};
-use crate::steering::Shape;
+use super::{Body, Event, Sim, leeway::BODIES_PER_TASK, passage::earlier};
+use crate::{motion::substeps, steering::Shape};
 
-/// Cars in one task. One task's worth is not shared between threads.
-const CARS_PER_TASK: usize = 1024;
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
 pub(crate) const PARTED: f32 = 0.3;
-
-/// Metres round a body within which its leeway is measured.
-const WALL_LOOKOUT: f32 = 3.0;
-const BODY_LOOKOUT: f32 = 8.0;
-
-/// Metres by which the gaps round a body can still close before it needs another look.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Leeway {
-    walls: f32,
-    bodies: f32,
-}
 
 /// A car or the player touching something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,121 +52,98 @@ pub(crate) fn touching_gap(jolt: Vec2, dt: f32) -> f32 {
     (TOUCH + jolt.length() * dt / 2.0).min(PARTED)
 }
 
+/// One body, and where it has been in the last step.
+struct Toucher<'a> {
+    sim: &'a Sim,
+    id: u32,
+    body: &'a Body,
+    /// The pieces in which the step is looked at.
+    pieces: u8,
+    /// Metres within which it touches.
+    touch: f32,
+}
+
+impl<'a> Toucher<'a> {
+    fn new(sim: &'a Sim, id: u32, pieces: u8) -> Self {
+        let body = &sim.bodies[id as usize];
+        Self { sim, id, body, pieces, touch: touching_gap(body.chassis.velocity - body.last_velocity, sim.clock().dt) }
+    }
+
+    fn passage(&self) -> impl Iterator<Item = (f32, Shape)> + use<'a> {
+        self.sim.work.passage.of(self.id, self.body, self.pieces, self.sim.clock().dt)
+    }
+
+    /// Its contact with one thing, given the gap at the `end` of the step, and its own outlines and the gaps `before`.
+    #[inline]
+    fn contact(
+        &self,
+        (other, velocity): (Option<u32>, Vec2),
+        end: Option<(f32, Vec2)>,
+        mut before: impl Iterator<Item = (Shape, (f32, Vec2))>,
+    ) -> Option<Contact> {
+        let end = end.filter(|end| end.0 < self.touch || end.0 < PARTED && self.sim.was_touching(self.id, other));
+        let (shape, found) =
+            end.map(|end| (self.body.chassis.shape, end)).or_else(|| before.find(|(_, found)| found.0 < self.touch))?;
+        Some(Contact::between(self.id, other, &shape, found, self.body.last_velocity - velocity))
+    }
+
+    /// Adds its contacts with solids, and with bodies of higher ids. None has moved more than `furthest` metres.
+    fn meet_bodies(&self, furthest: f32, found: &mut Vec<Contact>) {
+        let (ground, shape) = (&self.sim.town.ground, &self.body.chassis.shape);
+        let before = self.passage().filter_map(|(_, shape)| Some((shape, ground.nearest_solid(&shape, self.touch)?)));
+        found.extend(self.contact((None, Vec2::ZERO), ground.nearest_solid(shape, PARTED), before));
+        // Between corners a gap is measured short, by up to a factor of √2.
+        self.sim.index.body_grid.near(shape.centre, shape.extent() + 1.5 * PARTED + 2.0 * furthest, |other| {
+            if other as u32 > self.id && self.sim.leeways.is_close(other) {
+                let other = Self::new(self.sim, other as u32, self.pieces);
+                let before = self.passage().zip(other.passage()).map(|((_, mine), (_, its))| (mine, mine.gap(&its)));
+                let end = Some(shape.gap(&other.body.chassis.shape));
+                found.extend(self.contact((Some(other.id), other.body.last_velocity), end, before));
+            }
+        });
+    }
+
+    /// Its contact with the walker at this index.
+    fn meet_walker(&self, index: u32) -> Option<Contact> {
+        let walker = &self.sim.index.walkers[index as usize];
+        let before = self.passage().map(|(left, mine)| (mine, mine.gap(&earlier(walker.shape, walker.velocity, left))));
+        self.contact((Some(walker.id), walker.velocity), Some(self.body.chassis.shape.gap(&walker.shape)), before)
+    }
+}
+
 impl Sim {
     /// Updates the contacts, with an event for each that is new. Walkers do not count each other.
     pub(super) fn find_contacts(&mut self) {
-        let work = &mut self.work;
-        let (mut now, mut found, mut leeway) =
-            (take(&mut work.touching), take(&mut work.found), take(&mut work.leeway));
-        leeway.resize(self.bodies.len(), Leeway::default());
-        found.resize(self.bodies.len().div_ceil(CARS_PER_TASK), Vec::new());
-        if !self.work.passage.is_empty() {
-            // A body that bounced has gone there and back.
-            for (id, (moved, body)) in self.index.moved.iter_mut().zip(&self.bodies).enumerate() {
-                *moved += self.work.passage.furthest_from(id, body.position());
-            }
+        let (close, dt) = (self.leeways.close(), self.clock().dt);
+        if close.is_empty() && self.work.passers.pairs.is_empty() && self.touching.is_empty() {
+            return;
         }
-        let furthest = self.index.moved.iter().fold(0.0, |most, &moved| if moved > most { moved } else { most });
-        (leeway.par_chunks_mut(CARS_PER_TASK), &mut found).into_par_iter().enumerate().for_each(
-            |(task, (leeway, found))| {
-                for (leeway, id) in leeway.iter_mut().zip(task * CARS_PER_TASK..) {
-                    let moved = self.index.moved[id];
-                    *leeway = Leeway { walls: leeway.walls - moved, bodies: leeway.bodies - moved - furthest };
-                    if leeway.walls <= 0.0 || leeway.bodies <= 0.0 || !self.index.walkers.is_empty() {
-                        let first = found.len();
-                        let is_near_walls = leeway.walls <= 0.0;
-                        self.contacts_of(id as u32, leeway, found);
-                        if !self.work.passage.is_empty() {
-                            self.contacts_on_the_way(id as u32, is_near_walls, moved + furthest, first, found);
-                        }
-                        found[first..].sort_unstable_by_key(|contact| contact.other);
-                    }
-                }
-            },
-        );
-        now.clear();
-        found.iter_mut().for_each(|found| now.append(found));
-        (self.work.found, self.work.leeway) = (found, leeway);
+        let pieces = self.substeps(f32::MAX).max(self.work.passage.pieces());
+        let strays = close.iter().filter(|_| pieces > 1).flat_map(|&id| {
+            let toucher = Toucher::new(self, id, pieces);
+            toucher.passage().map(move |(_, shape)| shape.centre.distance(toucher.body.position()))
+        });
+        let furthest = strays.fold(0.0, f32::max);
+        let tasks = close.par_chunks(BODIES_PER_TASK).flat_map_iter(|ids| {
+            let mut found = Vec::new();
+            ids.iter().for_each(|&id| Toucher::new(self, id, pieces).meet_bodies(furthest, &mut found));
+            found
+        });
+        let mut now: Vec<_> = tasks.collect();
+        now.extend(self.work.passers.pairs.iter().filter_map(|&(id, walker)| {
+            let own = substeps([self.bodies[id as usize].chassis.half_widths_a_second()].into_iter(), dt, f32::MAX);
+            Toucher::new(self, id, pieces.max(own)).meet_walker(walker)
+        }));
+        now.sort_unstable_by_key(|contact| (contact.body, contact.other));
         for &contact in &now {
             if !self.was_touching(contact.body, contact.other) {
                 self.events.push(Event::Contact(contact));
             }
         }
-        self.work.touching = std::mem::replace(&mut self.touching, now);
+        self.touching = now;
     }
 
     fn was_touching(&self, body: u32, other: Option<u32>) -> bool {
         self.touching.binary_search_by_key(&(body, other), |known| (known.body, known.other)).is_ok()
-    }
-
-    #[inline]
-    fn touching_gap(&self, body: &Body) -> f32 {
-        touching_gap(body.chassis.velocity - body.last_velocity, self.clock().dt)
-    }
-
-    /// Adds the contacts of one body with walls and with bodies of higher ids.
-    #[inline]
-    fn contacts_of(&self, id: u32, leeway: &mut Leeway, now: &mut Vec<Contact>) {
-        let body = &self.bodies[id as usize];
-        let (shape, touch) = (body.chassis.shape, self.touching_gap(body));
-        let mut test = |other: Option<u32>, found: (f32, Vec2), its_velocity: Vec2| {
-            if found.0 < touch || found.0 < PARTED && self.was_touching(id, other) {
-                now.push(Contact::between(id, other, &shape, found, body.last_velocity - its_velocity));
-            }
-        };
-        // Between corners a gap is measured short, by up to a factor of √2.
-        let spare = |gap: f32| gap - 1.5 * PARTED;
-        if leeway.walls <= 0.0 {
-            let nearest = self.town.ground.nearest_solid(&shape, WALL_LOOKOUT);
-            nearest.into_iter().for_each(|found| test(None, found, Vec2::ZERO));
-            leeway.walls = spare(nearest.map_or(WALL_LOOKOUT, |found| found.0));
-        }
-        let (index, extent) = (&self.index, shape.extent());
-        if leeway.bodies <= 0.0 {
-            leeway.bodies = spare(BODY_LOOKOUT);
-            index.body_grid.near(shape.centre, extent + BODY_LOOKOUT, |other| {
-                if other as u32 > id {
-                    let Body { chassis, last_velocity, .. } = &self.bodies[other];
-                    let found = shape.gap(&chassis.shape);
-                    leeway.bodies = leeway.bodies.min(spare(found.0));
-                    test(Some(other as u32), found, *last_velocity);
-                }
-            });
-        }
-        index.walker_grid.near(shape.centre, extent + PARTED, |other| {
-            let walker = &index.walkers[other];
-            test(Some(walker.id), shape.gap(&walker.shape), walker.velocity);
-        });
-    }
-
-    /// Adds the contacts that one body had in the course of the step, unless `now[first..]` has
-    /// them already. No gap to another body has changed by more than `closing` metres.
-    fn contacts_on_the_way(&self, id: u32, is_near_walls: bool, closing: f32, first: usize, now: &mut Vec<Contact>) {
-        let (body, passage, index) = (&self.bodies[id as usize], &self.work.passage, &self.index);
-        let (end, touch) = (body.chassis.shape, self.touching_gap(body));
-        let mut test = |other: Option<u32>, shape: &Shape, found: (f32, Vec2), its_velocity: Vec2| {
-            if found.0 < touch && now[first..].iter().all(|known| known.other != other) {
-                now.push(Contact::between(id, other, shape, found, body.last_velocity - its_velocity));
-            }
-        };
-        for (_, shape) in passage.of(id as usize).filter(|_| is_near_walls) {
-            self.town
-                .ground
-                .nearest_solid(&shape, touch)
-                .into_iter()
-                .for_each(|found| test(None, &shape, found, Vec2::ZERO));
-        }
-        index.body_grid.near(end.centre, end.extent() + closing + touch, |other| {
-            for ((_, mine), (_, its)) in passage.of(id as usize).zip(passage.of(other)).filter(|_| other as u32 > id) {
-                test(Some(other as u32), &mine, mine.gap(&its), self.bodies[other].last_velocity);
-            }
-        });
-        let stride = self.crowd.groups().iter().map(|group| group.speed * self.clock().dt).fold(0.0, f32::max);
-        index.walker_grid.near(end.centre, end.extent() + closing + stride + touch, |other| {
-            let walker = &index.walkers[other];
-            for (left, mine) in passage.of(id as usize) {
-                test(Some(walker.id), &mine, mine.gap(&earlier(walker.shape, walker.velocity, left)), walker.velocity);
-            }
-        });
     }
 }

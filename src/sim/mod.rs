@@ -11,11 +11,14 @@ mod crowd;
 mod crowd_setup;
 mod index;
 mod inspect;
+mod leeway;
 mod load;
 mod movement;
 mod passage;
+mod passers;
 mod placement;
 mod player;
+mod seating;
 mod sensing;
 mod setup;
 mod stage;
@@ -31,7 +34,7 @@ pub(crate) use stage::Stage;
 #[cfg(feature = "plugin")]
 pub(crate) use {
     contacts::{PARTED, touching_gap},
-    movement::PERSON_MASS,
+    seating::PERSON_MASS,
 };
 
 use std::sync::Arc;
@@ -41,8 +44,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use crate::walkers::{Crowd, Group, Walker};
 use crate::{
-    drivers::{Clock, Driver, Errand, Fleet, News, Profile},
-    motion::{Mode, Physics, Roller},
+    drivers::{Clock, Driver, Errand, Fleet, News, Profile, Snapshot},
+    motion::{Mode, Roller},
     roads::{Lights, Town},
     steering::Shape,
 };
@@ -87,28 +90,26 @@ pub struct Sim {
     crowd_names: sensing::CrowdNames,
     player: Option<player::Player>,
     crowd: Crowd,
-    /// One for each walker while there is a Rapier world, and otherwise none.
-    walker_handles: Vec<rapier2d::prelude::RigidBodyHandle>,
-    /// There only while some body is in force mode.
-    physics: Option<Physics>,
+    leeways: leeway::Leeways,
+    /// There only while something is in force mode.
+    seating: Option<seating::Seating>,
     touching: Vec<Contact>,
     events: Vec<Event>,
     /// While a stored round is shown: which bodies are in it, by id.
     staged: Option<Vec<bool>>,
-    index: index::Index,
+    /// Where everything stood when the last step ended. Its bodies are by id.
+    index: Snapshot,
     work: Workspace,
 }
 
 /// Memory that a step reuses. It holds no state, so snapshots leave it out.
 #[derive(Default)]
 struct Workspace {
-    /// One for each task.
-    found: Vec<Vec<Contact>>,
-    /// By id. Without it every body is simply looked at again.
-    leeway: Vec<contacts::Leeway>,
+    /// The index before last, to be filled while the drivers still read the last.
+    spare_index: Snapshot,
     passage: passage::Passage,
+    passers: passers::Passers,
     roller: Roller,
-    touching: Vec<Contact>,
 }
 
 impl Clone for Workspace {
@@ -132,12 +133,12 @@ impl Sim {
             minds: sensing::Minds::default(),
             player: None,
             crowd: Crowd::default(),
-            walker_handles: Vec::new(),
-            physics: None,
+            leeways: Default::default(),
+            seating: None,
             touching: Vec::new(),
             events: Vec::new(),
             staged: None,
-            index: index::Index::default(),
+            index: Snapshot::default(),
             work: Workspace::default(),
         };
         for car in setup.cars.iter().cloned().chain(placement::place_traffic(setup, seed)) {
@@ -174,8 +175,6 @@ impl Sim {
             self.events.clear();
             self.read_keys(keys);
             self.drive();
-            self.index_moves();
-            self.find_contacts();
             self.steps += 1;
         };
         // Handing work to the threads costs a wake-up, so a large level hands over the whole step at once.
@@ -254,9 +253,14 @@ impl Sim {
         &self.touching
     }
 
-    /// How many colliders Rapier holds: none unless some body is in force mode.
-    pub fn rapier_colliders(&self) -> usize {
-        self.physics.as_ref().map_or(0, Physics::colliders)
+    /// How many bodies Rapier has moved in the last step: none unless something is in force mode.
+    pub fn rapier_bodies(&self) -> usize {
+        self.seating.as_ref().map_or(0, |seating| seating.physics.bodies())
+    }
+
+    /// About how much memory a clone of Rapier's worlds takes.
+    pub(crate) fn rapier_bytes(&self) -> usize {
+        self.seating.as_ref().map_or(0, |seating| seating.physics.bytes())
     }
 
     /// The seed of every random choice.

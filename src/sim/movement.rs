@@ -1,62 +1,78 @@
-//! Carrying out every intent: first the bodies that Rapier moves, then the rest.
+//! Carrying out every intent: the walkers' own step, the bodies that roll, and then all that Rapier moves.
 
-use glam::Vec2;
+use rapier2d::prelude::RigidBodyHandle;
+use rayon::prelude::*;
 
-use super::{Body, Sim, passage::earlier};
+use super::{
+    Body, Sim,
+    passage::earlier,
+    player::Player,
+    seating::{PERSON_MASS, Seating},
+};
 use crate::{
-    motion::{Effort, LONGEST_SUBSTEP, MOST_SUBSTEPS, Material, Mode, Physics, substeps},
+    drivers::{Decision, Profile, State},
+    motion::{BODIES_PER_WORLD, Effort, LONGEST_SUBSTEP, MOST_SUBSTEPS, Mode, World, substeps},
     steering::{Shape, WalkOptions},
-    walkers::{arrive_on_foot, force_on_foot},
+    walkers::{Group, Walker, arrive_on_foot, force_on_foot},
 };
 
-/// The weight of the player on foot, in kilograms.
-pub(crate) const PERSON_MASS: f32 = 80.0;
+impl Body {
+    /// Gives Rapier the body's force for a step of `dt` seconds. `player` is there if this body is theirs.
+    #[inline]
+    fn push(
+        &mut self,
+        world: &mut World,
+        handle: RigidBodyHandle,
+        profile: &Profile,
+        player: Option<&Player>,
+        dt: f32,
+    ) {
+        self.effort = match player {
+            Some(player) if self.is_on_foot() => {
+                let options = WalkOptions { speed: self.intent.speed, ..WalkOptions::default() };
+                let desired = arrive_on_foot(self.position(), self.intent.target, options, dt);
+                let force = force_on_foot(self.chassis.velocity, desired, player.walk_speed, PERSON_MASS, dt);
+                Effort { force, torque: 0.0, wanted: force, desired }
+            }
+            Some(Player { pedals: Some(pedals), .. }) if self.state != State::Parked => {
+                self.chassis.effort_by_hand(pedals, profile, dt)
+            }
+            _ => self.chassis.effort(&self.intent, profile, dt),
+        };
+        world.push(handle, self.effort.force, self.effort.torque);
+    }
+}
+
+/// The same for a walker. One that is not moved by force has taken its whole step already, and is
+/// shown on its way there, `left` seconds before the end.
+#[inline]
+fn push_walker(walker: &Walker, group: &Group, world: &mut World, handle: RigidBodyHandle, dt: f32, left: f32) {
+    match group.mode {
+        Mode::Force => world.push(handle, walker.force(group, dt), 0.0),
+        _ => world.carry(handle, &earlier(Shape::circle(walker.position, group.radius), walker.velocity, left)),
+    }
+}
 
 impl Sim {
-    /// Makes a Rapier world that matches the bodies as they are, if any of them needs one.
-    pub(super) fn rebuild_physics(&mut self) {
-        let modes =
-            || self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups().iter().map(|group| group.mode));
-        let half_widths =
-            self.bodies.iter().filter(|body| !body.is_on_foot()).map(|body| body.chassis.shape.half.min_element());
-        // Cars keep apart, so wide margins cost them little. In a crowd they would make many more pairs.
-        let margin = if self.crowd.groups().is_empty() { 0.75 * half_widths.fold(1.0, f32::min) } else { 0.0 };
-        let count = self.bodies.len() + self.crowd.walkers().len();
-        self.physics =
-            modes().any(|mode| mode == Mode::Force).then(|| Physics::with_margin(&self.town.ground, margin, count));
-        self.walker_handles.clear();
-        (0..self.bodies.len()).for_each(|id| self.add_to_physics(id));
-        (0..self.crowd.walkers().len()).for_each(|index| self.add_walker_to_physics(index));
-    }
-
-    pub(super) fn add_to_physics(&mut self, id: usize) {
-        let (Some(physics), body) = (&mut self.physics, &mut self.bodies[id]) else { return };
-        let profile = &self.profiles[body.profile].1;
-        let material = if body.is_on_foot() {
-            Material { mass: PERSON_MASS, bounce: 0.0 }
-        } else {
-            Material { mass: profile.mass, bounce: profile.bounce }
-        };
-        body.handle = physics.add(&body.chassis, (body.mode == Mode::Force).then_some(material));
-    }
-
-    pub(super) fn move_bodies(&mut self) {
+    /// Moves everything, the first bodies by the `decisions` of their drivers.
+    pub(super) fn move_bodies(&mut self, decisions: &[Decision]) {
         self.walk_crowd();
-        self.bodies.iter_mut().for_each(|body| body.last_velocity = body.chassis.velocity);
-        self.work.passage.clear();
-        if self.bodies.iter().any(|body| body.mode != Mode::Force) {
+        self.seat_bodies();
+        self.seat_walkers();
+        let mut rolls = false;
+        for (id, body) in self.bodies.iter_mut().enumerate() {
+            decisions.get(id).into_iter().for_each(|decision| body.take(decision));
+            (body.last_velocity, rolls) = (body.chassis.velocity, rolls | (body.mode != Mode::Force));
+        }
+        if rolls {
             self.move_kinematically();
         }
-        if let Some(mut physics) = self.physics.take() {
-            self.move_by_force(&mut physics);
-            self.physics = Some(physics);
-        } else if !self.bodies.is_empty() {
-            let (pieces, dt) = (self.substeps(f32::MAX), self.clock().dt);
-            (1..pieces)
-                .rev()
-                .for_each(|left| self.work.passage.note(&self.bodies, dt * f32::from(left) / f32::from(pieces)));
+        self.work.passage.clear();
+        if let Some(mut seating) = self.seating.take() {
+            self.move_in_the_open(&mut seating);
+            self.move_close_by(&mut seating);
+            self.seating = Some(seating);
         }
-        self.knock_walkers();
         if let Some(player) = &self.player {
             let Body { chassis, intent, .. } = &mut self.bodies[player.id as usize];
             if chassis.shape.round && intent.speed > 0.0 {
@@ -65,56 +81,85 @@ impl Sim {
         }
     }
 
-    fn substeps(&self, longest: f32) -> u8 {
-        let walkers = self.crowd.groups().iter().map(|group| group.speed / group.radius / 2.0);
-        let cars = self.bodies.iter().map(|body| body.chassis.half_widths_a_second());
+    /// The pieces that a step has to be cut into for what is close to something, none over `longest` seconds.
+    pub(super) fn substeps(&self, longest: f32) -> u8 {
+        let walkers = self.crowd.groups().iter().map(Group::half_widths_a_second);
+        let cars = self.leeways.close().iter().map(|&id| self.bodies[id as usize].chassis.half_widths_a_second());
         substeps(cars.chain(walkers), self.clock().dt, longest)
     }
 
-    fn move_by_force(&mut self, physics: &mut Physics) {
-        let substeps = self.substeps(LONGEST_SUBSTEP);
-        let dt = self.clock().dt / f32::from(substeps);
-        physics.sweep_fast_bodies(f32::from(substeps) == MOST_SUBSTEPS || !self.walker_handles.is_empty());
-        let by_hand = self.player.as_ref().and_then(|player| Some((player.id as usize, player.pedals?)));
-        for left in (0..substeps).rev() {
-            // Kinematic bodies have taken their whole step already, and are shown on their way there.
-            let on_the_way = |shape: Shape, velocity: Vec2| earlier(shape, velocity * dt, f32::from(left));
-            for (id, body) in self.bodies.iter_mut().enumerate() {
-                let (chassis, profile) = (&body.chassis, &self.profiles[body.profile].1);
-                if body.mode != Mode::Force {
-                    physics.carry(body.handle, &on_the_way(chassis.shape, chassis.velocity));
-                    continue;
+    /// Steps the open worlds, side by side.
+    fn move_in_the_open(&mut self, Seating { physics, walkers: seats, .. }: &mut Seating) {
+        let pieces = substeps(std::iter::empty(), self.clock().dt, LONGEST_SUBSTEP);
+        let (dt, profiles, player) = (self.clock().dt / f32::from(pieces), &self.profiles, self.player.as_ref());
+        let worlds = (self.bodies.par_chunks_mut(BODIES_PER_WORLD), &mut physics.cars).into_par_iter().enumerate();
+        worlds.for_each(|(number, (bodies, world))| {
+            for _ in 0..pieces {
+                for (body, id) in bodies.iter_mut().zip(number * BODIES_PER_WORLD..) {
+                    if let Some(handle) = body.seat.open() {
+                        let player = player.filter(|player| player.id as usize == id);
+                        body.push(world, handle, &profiles[body.profile].1, player, dt);
+                    }
                 }
-                body.effort = match by_hand {
-                    _ if body.is_on_foot() => {
-                        let options = WalkOptions { speed: body.intent.speed, ..WalkOptions::default() };
-                        let desired = arrive_on_foot(body.position(), body.intent.target, options, dt);
-                        let top_speed = self.player.as_ref().map_or(0.0, |player| player.walk_speed);
-                        let force = force_on_foot(chassis.velocity, desired, top_speed, PERSON_MASS, dt);
-                        Effort { force, torque: 0.0, wanted: force, desired }
-                    }
-                    Some((player, pedals)) if player == id && body.state != crate::drivers::State::Parked => {
-                        chassis.effort_by_hand(&pedals, profile, dt)
-                    }
-                    _ => chassis.effort(&body.intent, profile, dt),
-                };
-                physics.push(body.handle, body.effort.force, body.effort.torque);
+                world.step(dt);
+                for body in &mut *bodies {
+                    body.seat.open().into_iter().for_each(|handle| world.read(handle, &mut body.chassis));
+                }
             }
-            self.push_walkers(physics, dt, dt * f32::from(left));
-            physics.step(dt);
-            self.read_back(physics);
-            if left > 0 {
-                self.work.passage.note(&self.bodies, dt * f32::from(left));
+        });
+        let (groups, walkers) = self.crowd.for_forces();
+        let each = (walkers.par_chunks_mut(BODIES_PER_WORLD), seats.par_chunks(BODIES_PER_WORLD), &mut physics.walkers);
+        each.into_par_iter().for_each(|(walkers, seats, world)| {
+            let open = || seats.iter().enumerate().filter_map(|(index, seat)| Some((index, seat.open()?)));
+            for _ in 0..pieces {
+                for (index, handle) in open() {
+                    push_walker(&walkers[index], &groups[usize::from(walkers[index].group)], world, handle, dt, 0.0);
+                }
+                world.step(dt);
+                for (index, handle) in open() {
+                    let walker = &mut walkers[index];
+                    walker.move_by_force(&groups[usize::from(walker.group)], || world.motion(handle));
+                }
             }
-        }
+        });
     }
 
-    fn read_back(&mut self, physics: &Physics) {
-        self.bodies
-            .iter_mut()
-            .filter(|body| body.mode == Mode::Force)
-            .for_each(|body| physics.read(body.handle, &mut body.chassis));
-        self.crowd.move_by_force(|index| physics.motion(self.walker_handles[index]));
+    /// Steps the close world, in as many pieces as its fastest body needs.
+    fn move_close_by(&mut self, Seating { physics, walkers: seats, close_walkers, .. }: &mut Seating) {
+        let (world, pieces) = (&mut physics.close, self.substeps(LONGEST_SUBSTEP));
+        let (dt, close) = (self.clock().dt / f32::from(pieces), self.leeways.close());
+        world.sweep_fast_bodies(f32::from(pieces) == MOST_SUBSTEPS || !close_walkers.is_empty());
+        let (groups, walkers) = self.crowd.for_forces();
+        let seated = || close_walkers.iter().filter_map(|&at| Some((at as usize, seats[at as usize].close()?)));
+        for left in (0..pieces).rev().map(|left| dt * f32::from(left)) {
+            for &id in close {
+                let body = &mut self.bodies[id as usize];
+                let Some(handle) = body.seat.close() else { continue };
+                if body.mode == Mode::Force {
+                    let player = self.player.as_ref().filter(|player| player.id == id);
+                    body.push(world, handle, &self.profiles[body.profile].1, player, dt);
+                } else {
+                    world.carry(handle, &earlier(body.chassis.shape, body.chassis.velocity, left));
+                }
+            }
+            for (index, handle) in seated() {
+                push_walker(&walkers[index], &groups[usize::from(walkers[index].group)], world, handle, dt, left);
+            }
+            world.step(dt);
+            for &id in close {
+                let body = &mut self.bodies[id as usize];
+                if let Some(handle) = body.seat.close().filter(|_| body.mode == Mode::Force) {
+                    world.read(handle, &mut body.chassis);
+                }
+            }
+            for (index, handle) in seated() {
+                let walker = &mut walkers[index];
+                walker.move_by_force(&groups[usize::from(walker.group)], || world.motion(handle));
+            }
+            if left > 0.0 {
+                self.work.passage.note(&self.bodies, close, left);
+            }
+        }
     }
 
     fn move_kinematically(&mut self) {

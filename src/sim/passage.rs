@@ -5,11 +5,12 @@ use glam::Vec2;
 use super::Body;
 use crate::{motion::Mode, steering::Shape};
 
-/// The outlines of all bodies at even moments between the start of a step and its end, neither
-/// included. While nothing is fast for the step rate there are none.
+/// The outlines of the bodies in the close world after each of its substeps but the last.
 #[derive(Default)]
 pub(super) struct Passage {
-    /// Moment by moment, by id.
+    /// In order.
+    ids: Vec<u32>,
+    /// Moment by moment, in the order of the ids.
     shapes: Vec<Shape>,
     /// For each moment, the seconds from it to the end of the step.
     lefts: Vec<f32>,
@@ -23,32 +24,34 @@ pub(super) fn earlier(shape: Shape, velocity: Vec2, seconds: f32) -> Shape {
 
 impl Passage {
     pub fn clear(&mut self) {
+        self.ids.clear();
         self.shapes.clear();
         self.lefts.clear();
     }
 
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.lefts.is_empty()
+    /// The pieces in which the close world took the step.
+    pub fn pieces(&self) -> u8 {
+        self.lefts.len() as u8 + 1
     }
 
-    /// Notes the moment `left` seconds before the end of the step. Bodies that are not moved by
-    /// force have taken their whole step already.
-    pub fn note(&mut self, bodies: &[Body], left: f32) {
+    /// Notes the bodies with these `ids` at the moment `left` seconds before the end of the step.
+    pub fn note(&mut self, bodies: &[Body], ids: &[u32], left: f32) {
+        ids.clone_into(&mut self.ids);
         self.lefts.push(left);
-        self.shapes.extend(bodies.iter().map(|Body { chassis, mode, .. }| {
-            if *mode == Mode::Force { chassis.shape } else { earlier(chassis.shape, chassis.velocity, left) }
-        }));
+        self.shapes.extend(ids.iter().map(|&id| bodies[id as usize].chassis.shape));
     }
 
-    /// The seconds left of the step and the outline of one body, at each moment.
-    pub fn of(&self, id: usize) -> impl Iterator<Item = (f32, Shape)> + '_ {
-        let bodies = self.shapes.len() / self.lefts.len().max(1);
-        self.lefts.iter().enumerate().map(move |(moment, &left)| (left, self.shapes[moment * bodies + id]))
-    }
-
-    /// The most metres that a body's centre was from where it ended.
-    pub fn furthest_from(&self, id: usize, end: Vec2) -> f32 {
-        self.of(id).map(|(_, shape)| shape.centre.distance_squared(end)).fold(0.0, f32::max).sqrt()
+    /// The seconds left and the outline of a body, between each two of so many `pieces` of a step of
+    /// `dt` seconds. One that cannot have bounced has gone straight.
+    pub fn of<'a>(&'a self, id: u32, body: &'a Body, pieces: u8, dt: f32) -> impl Iterator<Item = (f32, Shape)> + 'a {
+        let slot = self.ids.binary_search(&id).ok().filter(|_| body.mode == Mode::Force);
+        (1..pieces).map(move |piece| {
+            let left = dt * f32::from(pieces - piece) / f32::from(pieces);
+            let moment = usize::from(piece - 1) * self.lefts.len() / usize::from(pieces - 1);
+            match slot {
+                Some(slot) => (self.lefts[moment], self.shapes[moment * self.ids.len() + slot]),
+                None => (left, earlier(body.chassis.shape, body.chassis.velocity, left)),
+            }
+        })
     }
 }

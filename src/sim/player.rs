@@ -137,20 +137,17 @@ impl Sim {
             if van.chassis.shape.gap(&body.chassis.shape).0 > DOOR_REACH {
                 return Err("Walk up to the van to get in");
             }
-            self.bodies[id] = Body { role: Role::Player, ..van.clone() };
-            self.bodies.pop();
-            self.physics.iter_mut().for_each(|physics| physics.remove(body.handle));
+            self.unseat(id);
+            self.bodies.swap_remove(id);
+            self.bodies[id].role = Role::Player;
         } else {
             if body.chassis.velocity.length() > TOO_FAST_TO_LEAVE {
                 return Err("Slow down to get out");
             }
             let person = self.room_beside(&body.chassis.shape).ok_or("There is no room to get out")?;
+            self.unseat(id);
             self.bodies[id] = Body::new(Role::Player, body.profile, body.mode, person, Vec2::ZERO);
-            self.bodies.push(Body {
-                handle: body.handle,
-                ..Body::new(Role::Van, body.profile, body.mode, body.chassis.shape, body.chassis.velocity)
-            });
-            self.add_to_physics(id);
+            self.bodies.push(Body::new(Role::Van, body.profile, body.mode, body.chassis.shape, body.chassis.velocity));
         }
         self.index_bodies();
         Ok(())

@@ -1,6 +1,9 @@
 //! The simulation as the host of a [`Fleet`].
 
-use std::{mem::take, sync::Arc};
+use std::{
+    mem::{replace, take},
+    sync::Arc,
+};
 
 use super::{Event, Role, Sim};
 use crate::{
@@ -75,9 +78,9 @@ impl Sim {
         self.minds.fleet.muster(driven.map(|(body, _)| &self.profiles[body.profile].1));
     }
 
-    /// Every driver steers, and the bodies move.
+    /// Every driver steers. Then, while some think, the bodies move and their contacts are found.
     pub(super) fn drive(&mut self) {
-        let (mut minds, snapshot) = (take(&mut self.minds), take(&mut self.index.snapshot));
+        let (mut minds, snapshot) = (take(&mut self.minds), replace(&mut self.index, take(&mut self.work.spare_index)));
         let (town, lights, profiles, crowd_names) =
             (self.town.clone(), self.lights.clone(), self.profiles.clone(), self.crowd_names.clone());
         let host = Sandbox {
@@ -93,10 +96,14 @@ impl Sim {
         by_hand.into_iter().for_each(|id| minds.fleet.dismiss(id));
         let count = minds.drivers.len() - usize::from(by_hand.is_some());
         minds.fleet.step(&mut minds.drivers[..count], &host, self.clock(), |decisions| {
-            self.bodies.iter_mut().zip(decisions).for_each(|(body, decision)| body.take(decision));
-            self.move_bodies();
+            self.move_bodies(decisions);
+            self.index_moves();
+            self.find_close_bodies();
+            self.find_passers(&snapshot);
+            self.knock_walkers();
+            self.find_contacts();
         });
-        self.events.extend(minds.fleet.news().iter().map(|&(id, news)| Event::of(id, news)));
-        (self.minds, self.index.snapshot) = (minds, snapshot);
+        self.events.splice(..0, minds.fleet.news().iter().map(|&(id, news)| Event::of(id, news)));
+        (self.minds, self.work.spare_index) = (minds, snapshot);
     }
 }

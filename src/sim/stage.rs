@@ -60,12 +60,11 @@ impl Sim {
     /// Goes to `step` without simulating: `arrange` says where everything is. The next
     /// [`step`](Self::step) carries on from there with fresh drivers.
     pub(crate) fn stage(&mut self, step: u64, arrange: impl FnOnce(&mut Stage<'_>)) {
-        (self.steps, self.physics) = (step, None);
+        (self.steps, self.seating) = (step, None);
         self.bodies.pop_if(|body| body.role == Role::Van);
         // What has no size is left out of the index, and so is not drawn.
         self.bodies.iter_mut().for_each(|body| body.chassis.shape.half = Vec2::ZERO);
         self.crowd.clear();
-        self.walker_handles.clear();
         self.touching.clear();
         self.events.clear();
         let next_id = self.crowd.next_id;

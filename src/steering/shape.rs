@@ -92,6 +92,18 @@ impl Shape {
         }
     }
 
+    /// Whether two rectangles overlap. It is quicker than asking for their [`gap`](Self::gap).
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Shape) -> bool {
+        let (offset, cos, sin) =
+            (other.centre - self.centre, self.axis.dot(other.axis).abs(), self.axis.perp_dot(other.axis).abs());
+        let reaches = |one: &Shape, two: &Shape| {
+            (one.axis.dot(offset).abs() < one.half.x + two.half.x * cos + two.half.y * sin)
+                & (one.axis.perp_dot(offset).abs() < one.half.y + two.half.x * sin + two.half.y * cos)
+        };
+        reaches(self, other) & reaches(other, self)
+    }
+
     fn gap_to_circle(&self, offset: Vec2, radius: f32) -> (f32, Vec2) {
         let local = Vec2::new(self.axis.dot(offset), self.axis.perp_dot(offset));
         let beyond = local.abs() - self.half;

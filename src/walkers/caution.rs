@@ -7,7 +7,7 @@ use super::{Other, avoidance::Edge};
 /// Below this speed, in m/s, a car is something to walk round.
 pub(super) const STANDING_CAR: f32 = 0.5;
 /// Metres that a walker keeps from the side of a moving car.
-const BERTH: f32 = 0.6;
+pub(super) const BERTH: f32 = 0.6;
 /// Seconds that it wants between itself and a car that comes after it, and one that has gone by.
 const LEAD: f32 = 1.5;
 const LAG: f32 = 0.3;

@@ -5,10 +5,11 @@ use glam::Vec2;
 use super::{
     Presence,
     avoidance::{Edge, slide},
-    caution::{Approach, Footing},
+    caution::{Approach, BERTH, Footing},
     footways::is_footway,
+    scene::OtherIndex,
     strolling::road_ahead,
-    thought::Thinker,
+    thought::{CALM, Thinker},
 };
 use crate::{
     drivers::State,
@@ -28,6 +29,8 @@ const PATIENCE: f64 = 15.0;
 const NEAREST_LANE: f32 = 5.0;
 /// A car is looked for as far as it goes in this many seconds.
 pub(super) const CAR_LOOKOUT: f32 = 8.0;
+/// The same for a car on the road, by one who is off it. That leaves time to think before jumping.
+pub(super) const PAVEMENT_LOOKOUT: f32 = 1.2;
 
 /// The sides on which a tile can have a kerb.
 const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
@@ -61,14 +64,22 @@ pub(super) struct Caution {
     pub kerb: Kerb,
     /// What it is doing on account of traffic, and the id of the car.
     pub reaction: Option<(State, Option<u32>)>,
+    /// A kerb or a car is near enough to need another look soon.
+    pub is_watchful: bool,
 }
 
 impl Thinker<'_> {
     /// Calls `visit` with each moving car that may come within `reach` metres of the walker.
-    fn approaches(&self, reach: f32, mut visit: impl FnMut(u32, &Shape, Approach<'_>)) {
+    fn approaches(&self, cars: &OtherIndex, reach: f32, mut visit: impl FnMut(u32, &Shape, Approach<'_>)) {
         let (position, radius) = (self.walker.position, self.group.radius);
-        self.world.others.near(self.world.scene.others, position, reach, |car| {
-            if let Some(approach) = Approach::of(car, position, radius).filter(|_| car.presence == Presence::Vehicle) {
+        cars.near(self.world.scene.others, position, reach, |car| {
+            // Most cars pass far to one side.
+            let aside = car.velocity.perp_dot(position - car.shape.centre);
+            let within = reach + radius + BERTH + car.shape.half.element_sum();
+            if aside * aside < within * within * car.velocity.length_squared()
+                && car.presence == Presence::Vehicle
+                && let Some(approach) = Approach::of(car, position, radius)
+            {
                 visit(car.id, &car.shape, approach);
             }
         });
@@ -88,8 +99,10 @@ impl Thinker<'_> {
         let has_room = |leap: Vec2| {
             self.world.solids().is_none_or(|solids| solids.is_clear(position, position + leap, self.group.radius))
         };
-        self.approaches(self.group.radius + speed * GLANCE, |id, car, approach| {
+        let cars = if is_on_road || caution.kerb != Kerb::Away { self.world.traffic } else { self.world.others };
+        self.approaches(cars, self.group.radius + speed * GLANCE, |id, car, approach| {
             let is_off_road = !is_on_road && ground.tiles.at(car.centre).is_road();
+            caution.is_watchful |= !is_off_road || approach.edge().is_none_or(|edge| edge.gap < 0.0);
             if let Some((velocity, seconds)) =
                 approach.escape(caution.wish, Footing { speed, is_off_road, has_right_of_way }, has_room)
             {
@@ -117,7 +130,9 @@ impl Thinker<'_> {
         let (tiles, now) = (&world.scene.town.ground.tiles, world.scene.clock.time());
         let crosswalk_at = |place| world.scene.town.crosswalks().at(place);
         let next_step = position + course * (self.group.radius + KERB_GAP + speed * STOPPING_TIME);
+        let is_watchful = tiles.at(next_step + wish * CALM).is_road();
         let goes = |kerb| Caution {
+            is_watchful,
             wish,
             kerb,
             reaction: (kerb != Kerb::Away && speed > 0.0).then_some((State::Crossing, None)),
@@ -150,7 +165,7 @@ impl Thinker<'_> {
         let far_side = road_ahead(tiles, position, course, WIDEST_ROAD).map_or(NEAREST_LANE, |road| road.end);
         let metres = if now - since > PATIENCE && crosswalk.is_none() { far_side.min(NEAREST_LANE) } else { far_side };
         let mut threat = None;
-        self.approaches(metres, |id, _, approach| {
+        self.approaches(world.traffic, metres, |id, _, approach| {
             threat = threat.or(approach.forbids(wish, metres / speed, has_turn).then_some(id));
         });
         if threat.is_none() && (has_turn || crosswalk.is_none() || habit == Habit::Jaywalks && !has_green) {
@@ -158,6 +173,7 @@ impl Thinker<'_> {
         }
         let kerb = Kerb::Waiting { since, asks_for: crosswalk.filter(|_| has_green) };
         Caution {
+            is_watchful,
             wish: back.unwrap_or_default() * speed,
             kerb,
             reaction: Some((if has_green { State::Waiting } else { State::Red }, threat)),

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{Crowd, Group, Other, Presence, Scene, WALKERS_PER_TASK, Walker, caution::STANDING_CAR, walker::Drive};
 use crate::{
     drivers::State,
+    map::Ground,
     motion::{Mode, hold_off_solids},
     steering::Shape,
 };
@@ -23,7 +24,7 @@ const LYING_TIME: f32 = 2.5;
 
 impl Walker {
     /// Gets it out of `car`, and says whether it had to.
-    fn meet(&mut self, group: &Group, car: &Other<'_>, dt: f32) -> bool {
+    fn meet(&mut self, group: &Group, car: &Other<'_>, ground: &Ground, dt: f32) -> bool {
         let radius = group.radius;
         let (me, (course, speed)) = (Shape::circle(self.position, radius), car.velocity.normalize_and_length());
         // A fast car may have gone right through it within the step.
@@ -32,10 +33,11 @@ impl Walker {
         let (gap, away) = car.shape.gap(&me);
         let gap = if group.give_way && speed < STANDING_CAR { gap - HANDS_OFF * radius } else { gap };
         let is_run_through = speed * dt > radius && swept.sweep(speed * dt, &before).is_some_and(|metres| metres > 0.0);
-        if gap >= 0.0 && !is_run_through {
+        if gap >= 0.0 && !is_run_through || car.presence == Presence::Person {
             return false;
         }
-        self.position -= away * gap.min(0.0);
+        let outside = Shape::circle(me.centre - away * gap.min(0.0), radius);
+        self.position = hold_off_solids(&outside, me.centre, ground, true);
         let blow = car.velocity.dot(before.gap(&me).1);
         if car.presence == Presence::Vehicle && blow > KNOCKING_SPEED {
             let aside = course.perp() * course.perp_dot(me.centre - car.shape.centre).signum();
@@ -51,6 +53,12 @@ impl Walker {
 }
 
 impl Crowd {
+    /// [`meet_cars`](Self::meet_cars) for one car and the walker at `index`. Says whether that was moved.
+    pub(crate) fn meet_car(&mut self, index: usize, car: &Other<'_>, ground: &Ground, dt: f32) -> bool {
+        let walker = &mut self.walkers[index];
+        walker.meet(&self.groups[usize::from(walker.group)], car, ground, dt)
+    }
+
     /// Puts walkers out of the cars in `scene`, and knocks over those who are hit. Call it once the cars have moved.
     ///
     /// It returns the indices of the walkers in force mode whose bodies must be given their new place and velocity.
@@ -59,16 +67,12 @@ impl Crowd {
             return Vec::new();
         }
         let (index, dt, groups) = (&mut self.work.others, scene.clock.dt, &self.groups);
-        index.rebuild(scene.others, dt);
+        index.rebuild(scene.others, |_| dt);
         let meet = |(number, walker): (usize, &mut Walker)| {
             let (group, from, mut is_moved) = (&groups[usize::from(walker.group)], walker.position, false);
             index.near(scene.others, from, group.radius * (1.0 + HANDS_OFF), |other| {
-                is_moved |= other.presence != Presence::Person && walker.meet(group, other, dt);
+                is_moved |= walker.meet(group, other, &scene.town.ground, dt);
             });
-            if is_moved {
-                let shape = Shape::circle(walker.position, group.radius);
-                walker.position = hold_off_solids(&shape, from, &scene.town.ground, true);
-            }
             (is_moved && group.mode == Mode::Force).then_some(number)
         };
         self.walkers.par_iter_mut().enumerate().with_min_len(WALKERS_PER_TASK).filter_map(meet).collect()

@@ -21,6 +21,8 @@ pub(super) const LOOKOUT: f32 = 14.0;
 const ELBOW_ROOM: f32 = 3.0;
 /// The room that it keeps from the side of a car, in radii. A car that pulls away swings its tail.
 const CAR_BERTH: f32 = 1.0;
+/// The gap, in radii, within which it keeps an eye on a car wherever that is going.
+const CAR_WATCH: f32 = 4.0;
 /// A wall hides someone if the line to them comes within this many radii of it.
 const HIDING: f32 = 0.1;
 /// Below this share of its speed a walker in one stream looks at who holds it up.
@@ -118,12 +120,13 @@ impl<'a> Thinker<'a> {
     }
 
     /// Adds people who are no walkers to the `neighbours`, and the sides of cars to the `edges`.
-    /// It says whether any of them is about.
+    /// It says whether any of them needs watching.
     pub(super) fn add_bodies(&self, wish: Vec2, neighbours: &mut Vec<Neighbour>, edges: &mut Vec<Edge>) -> bool {
         let (me, mut is_any) = (Shape::circle(self.walker.position, self.group.radius), false);
         self.world.others.near(self.world.scene.others, me.centre, LOOKOUT * me.half.x, |other| {
             let ((gap, towards), berth) = (me.gap(&other.shape), CAR_BERTH * me.half.x);
-            is_any |= other.presence != Presence::Fixture;
+            is_any |= other.presence == Presence::Person
+                || other.presence == Presence::Vehicle && gap < CAR_WATCH * me.half.x;
             match other.presence {
                 Presence::Person if wish != Vec2::ZERO => {
                     let (offset, reach) = (other.shape.centre - me.centre, me.half.x + other.shape.half.x + berth);

@@ -7,8 +7,8 @@ use super::{
     avoidance::Neighbour,
     kerb::Kerb,
     mind::{Claim, Stance, Standoff},
-    stride::PERSONAL_SPACE,
     walker::Drive,
+    walker::PERSONAL_SPACE,
 };
 
 /// The room that a walker likes between itself and a stranger, in its radii.

@@ -51,7 +51,6 @@ use glam::Vec2;
 
 use crate::{
     drivers::Behaviour,
-    motion::Mode,
     roads::CrosswalkId,
     steering::{Circle, Separator},
 };
@@ -85,6 +84,7 @@ struct Workspace {
     headings: Vec<Vec2>,
     due: Vec<bool>,
     others: scene::OtherIndex,
+    traffic: scene::OtherIndex,
     /// Unknown whenever targets or groups may have changed.
     census: Option<census::Census>,
 }
@@ -196,14 +196,13 @@ impl Crowd {
     /// and the velocity for an index.
     pub fn move_by_force(&mut self, motion: impl Fn(usize) -> (Vec2, Vec2)) {
         for (index, walker) in self.walkers.iter_mut().enumerate() {
-            let group = &self.groups[usize::from(walker.group)];
-            if group.mode == Mode::Force {
-                (walker.position, walker.velocity) = motion(index);
-                if walker.drive == walker::Drive::Straight {
-                    walker.state = walker.plain_state(walker.way_left() < group.radius / 4.0);
-                }
-            }
+            walker.move_by_force(&self.groups[usize::from(walker.group)], || motion(index));
         }
+    }
+
+    /// The groups and the walkers, for a host that moves those in force mode a few at a time.
+    pub(crate) fn for_forces(&mut self) -> (&[Group], &mut [Walker]) {
+        (&self.groups, &mut self.walkers)
     }
 
     /// The index of the walker with this id.

@@ -62,9 +62,9 @@ pub(super) struct OtherIndex {
 }
 
 impl OtherIndex {
-    /// Each body counts as near wherever it can get to in `seconds`.
-    pub fn rebuild(&mut self, others: &[Other<'_>], seconds: f32) {
-        let reach = |other: &Other<'_>| other.shape.radius() + other.velocity.length() * seconds;
+    /// Each body counts as near wherever it can get to in its `seconds`.
+    pub fn rebuild(&mut self, others: &[Other<'_>], seconds: impl Fn(&Other<'_>) -> f32) {
+        let reach = |other: &Other<'_>| other.shape.radius() + other.velocity.length() * seconds(other);
         self.circles.clear();
         self.circles.extend(others.iter().map(|other| Circle::fixed(other.shape.centre, reach(other))));
         self.grid.rebuild(&self.circles, CELL);

@@ -6,16 +6,13 @@ use rayon::prelude::*;
 use super::{
     Crowd, Group, Presence, Scene, WALKERS_PER_TASK, Walker,
     mind::Stance,
-    walker::{Drive, RESPONSE_TIME, SLIDING_FRICTION},
+    walker::{Drive, PERSONAL_SPACE, RESPONSE_TIME, SLIDING_FRICTION},
 };
 use crate::{
     map::Ground,
     motion::{Mode, hold_off_solids},
     steering::{Circle, Crowding, DEFAULT_STIFFNESS, Shape, steer_naively, steer_towards},
 };
-
-/// Rigid balls never overlap, so in force mode walkers feel crowded at this multiple of their radius.
-pub(super) const PERSONAL_SPACE: f32 = 1.1;
 
 /// How far round a walker solids are looked for, in its radii.
 const WALL_LOOKOUT: f32 = 6.0;
@@ -117,8 +114,12 @@ impl Crowd {
         each.for_each(|(walker, circle, push, clearing)| {
             let (group, from) = (group_of(walker), walker.position);
             walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
+            walker.is_close = push.shift != Vec2::ZERO;
             if group.mode == Mode::Force {
                 walker.shove = push.shift / dt;
+                let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
+                // The first look may only have drawn a new clearing.
+                walker.is_close |= !(0..2).any(|_| clearing.holds(from, from, reach, ground));
                 return;
             }
             let mut place = circle.position + push.shift;

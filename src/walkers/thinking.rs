@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Crowd, Presence, Scene, WALKERS_PER_TASK, Walker,
+    Crowd, Other, Presence, Scene, WALKERS_PER_TASK, Walker,
     census::Census,
     charts::Charts,
     company::Roll,
     footways::Districts,
-    kerb::CAR_LOOKOUT,
+    kerb::{CAR_LOOKOUT, PAVEMENT_LOOKOUT},
     mind::{Mind, Stance},
     thought::{ALERT, Decision, Scratch, Thinker, World},
     walker::{Drive, FULLY_RESTED},
@@ -47,7 +47,9 @@ impl Crowd {
         self.minds
             .extend(newcomers.map(|walker| Mind::new(walker, &self.groups[usize::from(walker.group)], self.seed)));
         self.stances.resize(self.walkers.len(), Stance::default());
-        self.work.others.rebuild(scene.others, CAR_LOOKOUT);
+        let is_on_road = |other: &Other<'_>| scene.town.ground.tiles.at(other.shape.centre).is_road();
+        self.work.others.rebuild(scene.others, |other| if is_on_road(other) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT });
+        self.work.traffic.rebuild(scene.others, |_| CAR_LOOKOUT);
         if self.groups.iter().any(|group| group.strolls()) {
             self.districts.get_or_insert_with(|| Arc::new(Districts::new(&scene.town.ground.tiles)));
         }
@@ -101,6 +103,7 @@ impl Crowd {
             census,
             grid: self.work.separator.grid(),
             others: &self.work.others,
+            traffic: &self.work.traffic,
             roll: &Roll::call(groups, &self.walkers, scene),
             charts: &self.charts,
             districts: self.districts.as_deref(),

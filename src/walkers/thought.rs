@@ -26,7 +26,7 @@ use crate::{
 
 /// Seconds between thoughts, with something to mind, without, and at rest.
 pub(super) const ALERT: f32 = 0.1;
-const CALM: f32 = 0.4;
+pub(super) const CALM: f32 = 0.4;
 const DROWSY: f32 = 0.8;
 /// A walker thinks at least once for every so many radii that it walks.
 const RADII_PER_THOUGHT: f32 = 3.0;
@@ -44,7 +44,9 @@ pub(super) struct World<'a> {
     pub census: &'a Census,
     /// Of the walkers.
     pub grid: &'a NeighbourGrid,
+    /// Of all other bodies: as far as they matter to one who is off the road, and to one who is on it or about to be.
     pub others: &'a OtherIndex,
+    pub traffic: &'a OtherIndex,
     pub roll: &'a Roll,
     pub charts: &'a Charts,
     pub districts: Option<&'a Districts>,
@@ -139,7 +141,7 @@ impl<'a> Thinker<'a> {
         Person { walker: self.walker, stance: self.stance, radius: self.group.radius, gathering: self.gathering }
     }
 
-    /// What is left of its wish once it has gone round those who stand, and minded the traffic.
+    /// What is left of its wish once it has gone round those who stand and minded the traffic, and whether that needs watching.
     fn mind_groups_and_cars(
         &self,
         aim: &Aim,
@@ -147,14 +149,14 @@ impl<'a> Thinker<'a> {
         decision: &mut Decision,
         people: &[Person<'_>],
         edges: &mut Vec<Edge>,
-    ) -> Vec2 {
+    ) -> (Vec2, bool) {
         let (world, walker, stance) = (self.world, self.walker, &mut decision.stance);
         let mut wish = aim.wish;
         if let Some(place) = self.skirt(aim, mind, people) {
             (wish, stance.behaviour) =
                 ((place - walker.position).normalize_or_zero() * wish.length(), Behaviour::Avoid);
         }
-        let mut caution = Caution { wish, kerb: Kerb::Away, reaction: None };
+        let mut caution = Caution { wish, kerb: Kerb::Away, reaction: None, is_watchful: false };
         if !world.scene.others.is_empty() || mind.stroll.is_some() {
             let habit = match &mind.stroll {
                 _ if aim.behaviour == Behaviour::Flee => Habit::Bolts,
@@ -173,7 +175,7 @@ impl<'a> Thinker<'a> {
                 _ => Behaviour::GiveWay,
             };
         }
-        wish
+        (wish, caution.is_watchful)
     }
 
     /// Bends the `decision` round everything that moves, and says whether any of that needs watching.
@@ -183,7 +185,7 @@ impl<'a> Thinker<'a> {
         let Scratch { people, neighbours, edges, .. } = scratch;
         let wall_edges = edges.len();
 
-        let wish = self.mind_groups_and_cars(aim, mind, decision, people, edges);
+        let (wish, is_watchful) = self.mind_groups_and_cars(aim, mind, decision, people, edges);
         let stance = &mut decision.stance;
         if decision.state == State::Dodging {
             (stance.wanted, decision.goes_first) = (wish, true);
@@ -226,8 +228,12 @@ impl<'a> Thinker<'a> {
         if decision.state == State::Queueing || stance.wanted.length() < wish.length() / 2.0 && !stance.makes_way {
             (decision.state, stance.waits_for) = (State::Queueing, verdict.is_behind);
         }
-        let is_in_traffic = stance.kerb != Kerb::Away || has_bodies_near;
-        !neighbours.is_empty()
+        let is_in_traffic = stance.kerb != Kerb::Away || is_watchful || has_bodies_near;
+        let is_a_worry = |other: &Neighbour| {
+            let could_close = (stance.speed + other.velocity.length()) * CALM;
+            other.offset.length() < other.reach + could_close || other.danger(wish) > 0.0
+        };
+        neighbours.iter().any(is_a_worry)
             || stance.veer > 0.0
             || is_in_traffic
             || round_the_rim.is_some()

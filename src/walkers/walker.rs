@@ -12,6 +12,8 @@ use crate::{
 
 /// Seconds in which someone on foot reaches the velocity that they want.
 pub(super) const RESPONSE_TIME: f32 = 0.15;
+/// Rigid balls never overlap, so in force mode walkers feel crowded at this multiple of their radius.
+pub(super) const PERSONAL_SPACE: f32 = 1.1;
 /// How quickly one who has been knocked over slides to a stop, in m/s².
 pub(super) const SLIDING_FRICTION: f32 = 7.0;
 /// Seconds at rest for each time over that a walker stands its ground more firmly, and the most that count.
@@ -96,6 +98,20 @@ impl Group {
         Self { speed: other.speed, behaviours: other.behaviours.clone(), ..self.clone() }
     }
 
+    /// Their speed, measured by their own size.
+    pub(crate) fn half_widths_a_second(&self) -> f32 {
+        self.speed / self.radius / 2.0
+    }
+
+    /// The gap in metres from which two of them know that they are close, if they notice at all.
+    pub(crate) fn warning_gap(&self) -> Option<f32> {
+        match self.mode {
+            Mode::Force if self.give_way => Some(2.0 * (PERSONAL_SPACE - 1.0) * self.radius),
+            Mode::Kinematic => Some(0.0),
+            Mode::Force | Mode::Naive => None,
+        }
+    }
+
     /// Whether they do anything but walk straight at their target.
     #[inline]
     pub(super) fn thinks(&self) -> bool {
@@ -132,6 +148,8 @@ pub struct Walker {
     pub target: Option<Vec2>,
     /// Metres from there at which it has arrived.
     pub stop_distance: f32,
+    /// It presses on someone, or in force mode is about to touch someone or something.
+    pub(crate) is_close: bool,
     pub(super) crowding: Crowding,
     pub(super) drive: Drive,
     /// It goes first, so crowding does not hold it back.
@@ -171,6 +189,7 @@ impl Walker {
             velocity: Vec2::ZERO,
             target: None,
             stop_distance: 0.0,
+            is_close: false,
             crowding: Crowding::default(),
             drive: Drive::Straight,
             goes_first: false,
@@ -226,6 +245,17 @@ impl Walker {
             return (-self.velocity / dt).clamp_length_max(SLIDING_FRICTION) * group.mass;
         }
         force_on_foot(self.velocity, self.desired_velocity(group, dt), group.speed, group.mass, dt)
+    }
+
+    /// In force mode: takes up the place and the velocity that `motion` gives.
+    #[inline]
+    pub(crate) fn move_by_force(&mut self, group: &Group, motion: impl FnOnce() -> (Vec2, Vec2)) {
+        if group.mode == Mode::Force {
+            (self.position, self.velocity) = motion();
+            if self.drive == Drive::Straight {
+                self.state = self.plain_state(self.way_left() < group.radius / 4.0);
+            }
+        }
     }
 
     /// Metres in a straight line to where it will stop; zero or less once it is there.

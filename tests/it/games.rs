@@ -242,7 +242,7 @@ fn a_huge_wave_waits_its_turn_and_only_the_front_row_bites() {
 fn the_castle_falls_in_force_mode_too() {
     let mut round = siege(&["mode=force"]);
     advance(&mut round, 330.0);
-    assert!(round.game().is_over() && round.sim().rapier_colliders() > 5);
+    assert!(round.game().is_over() && round.sim().rapier_bodies() > 5);
 }
 
 #[cfg(feature = "cli")]

@@ -92,7 +92,7 @@ fn heaps_and_hosts_that_would_exhaust_the_memory_are_refused() {
 fn a_hundred_thousand_walkers_run_in_force_mode() {
     let mut round = Round::new(Level::new(Source::open("horde").unwrap().in_mode(Mode::Force)).unwrap(), 1);
     advance(&mut round, 1.0 / 30.0);
-    assert_eq!(round.sim().rapier_colliders(), 100_000);
+    assert_eq!(round.sim().rapier_bodies(), 100_000);
 }
 
 #[test]

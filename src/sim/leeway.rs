@@ -1,0 +1,181 @@
+//! Which bodies are close to something.
+//!
+//! Each body has a *leeway*: ground round it, stretched the way that it is going, which it keeps
+//! until it is about to leave it. While that meets no wall and no other leeway, the body cannot touch
+//! anything, so it needs no collider and no search for contacts.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::{Body, Sim};
+use crate::{drivers::Clock, motion::Chassis, steering::Shape};
+
+/// Bodies in one task. One task's worth is not shared between threads.
+pub(super) const BODIES_PER_TASK: usize = 1024;
+/// Metres beyond its path that a body always needs, and that a new leeway has on top of that.
+const LEAST_ROOM: f32 = 0.05;
+const SPARE_ROOM: f32 = 0.3;
+/// Seconds of travel by which a new leeway is stretched, and the most metres.
+const STRETCH: f32 = 0.4;
+const LONGEST_STRETCH: f32 = 4.0;
+/// Seconds between looks at whether those who are close still are. Rapier refits its whole tree when a collider goes.
+const REVIEW_EVERY: f32 = 0.25;
+
+/// Whether those who are no longer close to anything are let go in this step.
+pub(super) fn is_review(clock: Clock) -> bool {
+    clock.step.is_multiple_of((REVIEW_EVERY / clock.dt).ceil() as u64)
+}
+
+#[derive(Clone, Copy)]
+struct Leeway {
+    ground: Shape,
+    /// It has just been drawn, and has yet to be compared with the others.
+    is_new: bool,
+    is_close: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Leeways {
+    /// By id.
+    all: Vec<Leeway>,
+    /// The ids of the bodies that may touch a solid or each other, in order.
+    close: Vec<u32>,
+    /// The most metres that a leeway reaches beyond its body.
+    overhang: f32,
+    has_let_go: bool,
+}
+
+/// Metres that a body may reach beyond its outline in the last step and the next, forwards and to the side.
+/// Its velocity can change by up to `gain` m/s in a step.
+#[inline]
+fn room_needed(Chassis { shape, velocity, spin }: &Chassis, gain: f32, dt: f32) -> Vec2 {
+    let travel = Vec2::new(velocity.dot(shape.axis), velocity.perp_dot(shape.axis)).abs();
+    (travel + gain) * dt + LEAST_ROOM + (spin.abs() * dt).min(1.0) * Vec2::new(shape.half.y, shape.half.x)
+}
+
+impl Leeway {
+    fn drawn(Chassis { shape, velocity, .. }: &Chassis, room: Vec2) -> Self {
+        let stretch = (velocity.dot(shape.axis) * STRETCH).clamp(-LONGEST_STRETCH, LONGEST_STRETCH) / 2.0;
+        let half = shape.half + room + SPARE_ROOM + Vec2::X * stretch.abs();
+        let ground = Shape { centre: shape.point(Vec2::X * stretch), axis: shape.axis, half, round: false };
+        Self { ground, is_new: true, is_close: false }
+    }
+
+    /// Whether it holds `shape` with so much `room` round that.
+    #[inline]
+    fn holds(&self, shape: &Shape, room: Vec2) -> bool {
+        let local = |vector: Vec2| Vec2::new(self.ground.axis.dot(vector), self.ground.axis.perp_dot(vector)).abs();
+        let (turned, half) = (local(shape.axis), shape.half + room);
+        let reach = Vec2::new(turned.dot(half), turned.dot(Vec2::new(half.y, half.x)));
+        (local(shape.centre - self.ground.centre) + reach).cmple(self.ground.half).all()
+    }
+}
+
+impl Leeways {
+    pub fn close(&self) -> &[u32] {
+        &self.close
+    }
+
+    /// Whether a body that was close before the last look may no longer be.
+    pub fn has_let_go(&self) -> bool {
+        self.has_let_go
+    }
+
+    pub fn is_close(&self, id: usize) -> bool {
+        self.all[id].is_close
+    }
+}
+
+impl Sim {
+    /// Brings the leeways up to date with the bodies and their index.
+    pub(super) fn find_close_bodies(&mut self) {
+        let reviews = is_review(self.clock());
+        self.draw_leeways(reviews);
+        let tasks = self.leeways.all.par_chunks(BODIES_PER_TASK).enumerate();
+        let found: Vec<Vec<u32>> = tasks
+            .map(|(task, leeways)| {
+                let mut found = Vec::new();
+                for (_, id) in leeways.iter().zip(task * BODIES_PER_TASK..).filter(|each| each.0.is_new) {
+                    self.compare_leeway(id, &mut found);
+                }
+                found
+            })
+            .collect();
+        let Leeways { all, close, has_let_go, .. } = &mut self.leeways;
+        *has_let_go = reviews && !close.is_empty();
+        if reviews {
+            close.drain(..).for_each(|id| all[id as usize].is_close = false);
+        }
+        // An encounter lasts until the two are well apart.
+        let touching = self.touching.iter().flat_map(|contact| [Some(contact.body), contact.other]);
+        let known = close.len();
+        for id in found.into_iter().flatten().chain(touching.flatten()) {
+            if all.get_mut(id as usize).is_some_and(|leeway| !std::mem::replace(&mut leeway.is_close, true)) {
+                close.push(id);
+            }
+        }
+        if close.len() > known {
+            close.sort();
+        }
+    }
+
+    /// Draws a new leeway for each body that is leaving its own, and in a review for each that is close.
+    fn draw_leeways(&mut self, reviews: bool) {
+        let (dt, profiles) = (self.clock().dt, &self.profiles);
+        let gains: Vec<_> =
+            profiles.iter().map(|(_, it)| (it.max_force / it.mass * dt).min(2.0 * it.max_speed)).collect();
+        let room_of = |body: &Body| room_needed(&body.chassis, gains[body.profile], dt);
+        let Leeways { all, overhang, .. } = &mut self.leeways;
+        let is_first = all.is_empty();
+        all.extend(self.bodies[all.len()..].iter().map(|body| Leeway::drawn(&body.chassis, room_of(body))));
+        let each = (all, &self.bodies).into_par_iter().with_min_len(BODIES_PER_TASK);
+        let overhangs = each.map(|(leeway, body)| {
+            let (shape, room) = (&body.chassis.shape, room_of(body));
+            leeway.is_new = is_first || reviews && leeway.is_close || !leeway.holds(shape, room);
+            if leeway.is_new {
+                *leeway = Leeway { is_close: leeway.is_close, ..Leeway::drawn(&body.chassis, room) };
+            }
+            (leeway.ground.half - shape.half).element_sum()
+        });
+        *overhang = 2.0 * overhangs.reduce(|| 0.0, |most, one| if one > most { one } else { most });
+    }
+
+    /// Adds `id` to `found` if its leeway meets a solid or another, and the ids of those others.
+    fn compare_leeway(&self, id: usize, found: &mut Vec<u32>) {
+        let (Leeways { all, overhang, .. }, known) = (&self.leeways, found.len());
+        let ground = &all[id].ground;
+        self.index.body_grid.near(ground.centre, ground.extent() + overhang, |other| {
+            if other != id && ground.overlaps(&all[other].ground) {
+                found.push(other as u32);
+            }
+        });
+        // Walkers bump into the player on foot.
+        if found.len() > known || self.bodies[id].is_on_foot() || self.town.ground.nearest_solid(ground, 0.0).is_some()
+        {
+            found.push(id as u32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_leeway_holds_a_body_just_when_all_its_corners_are_inside(
+            shift in [-3f32..3.0, -1f32..1.0], turn in -0.3f32..0.3, speed in -20f32..20.0,
+        ) {
+            let shape = Shape::rectangle(Vec2::new(30.0, -7.0), Vec2::from_angle(1.0), Vec2::new(4.2, 1.8));
+            let leeway = Leeway::drawn(&Chassis { shape, velocity: shape.axis * speed, spin: 0.0 }, Vec2::splat(0.2));
+            let moved = Shape { centre: shape.point(shift.into()), axis: Vec2::from_angle(1.0 + turn), ..shape };
+            let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|it| moved.point(moved.half * Vec2::from(it)));
+            let beyond = corners.map(|it| leeway.ground.gap(&Shape::circle(it, 0.0)).0).into_iter().fold(f32::MIN, f32::max);
+            prop_assert!(beyond.abs() < 1e-4 || leeway.holds(&moved, Vec2::ZERO) == (beyond < 0.0));
+        }
+    }
+}
