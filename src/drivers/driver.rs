@@ -113,6 +113,7 @@ impl Driver {
         let period = || ((THINK_EVERY / clock.dt + 0.5) as u32).max(1);
         let (is_due, cannot_wait, until_thought) = match self.until_thought {
             // Cars take turns to think, so that every step costs about the same.
+            None if let Some(steps) = self.steps_before_setting_off(me, clock) => (false, false, steps - 1),
             None => (true, true, me.id % period()),
             Some(0) if std::mem::take(&mut self.is_at_ease) => (false, false, period() - 1),
             Some(0) => (true, clock.dt > SHORT_STEP, period() - 1),
@@ -124,6 +125,14 @@ impl Driver {
         }
         self.steer(me, profile, clock.dt);
         self.is_thought_due
+    }
+
+    /// The steps for which it puts off its first thought, so that a town's routes are not all sought in one.
+    fn steps_before_setting_off(&self, me: &Seen, clock: Clock) -> Option<u32> {
+        /// So many cars set off in each step of the first second.
+        const TOGETHER: u32 = 32;
+        let waits = clock.step == 0 && me.velocity == Vec2::ZERO && !self.mind.itinerary.wanders();
+        Some(me.id / TOGETHER % (1.0 / clock.dt).ceil() as u32).filter(|&steps| waits && steps > 0)
     }
 
     /// Looks round and thinks. What comes of it is acted on when it next steers, so a host can do
