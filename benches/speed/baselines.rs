@@ -11,6 +11,25 @@ use jaywalk::{
 };
 use rand::seq::IteratorRandom;
 use rapier2d::prelude::*;
+use rayon::prelude::*;
+
+/// A world with Jaywalk's solver settings. The margin of its broad phase is three times Jaywalk's,
+/// which is quicker for cars that seldom meet. That can be set only through the unit of length.
+fn world() -> PhysicsWorld {
+    const UNIT: f32 = 17.0;
+    let usual = IntegrationParameters::default();
+    let integration_parameters = IntegrationParameters {
+        num_solver_iterations: 2,
+        max_ccd_substeps: 0,
+        length_unit: UNIT,
+        normalized_allowed_linear_error: usual.allowed_linear_error() / UNIT,
+        normalized_max_corrective_velocity: usual.max_corrective_velocity() / UNIT,
+        normalized_prediction_distance: usual.prediction_distance() / UNIT,
+        normalized_contact_recycle_distance: usual.contact_recycle_distance() / UNIT,
+        ..usual
+    };
+    PhysicsWorld { gravity: Vec2::ZERO, integration_parameters, ..PhysicsWorld::new() }
+}
 
 fn add_car(world: &mut PhysicsWorld, place: Vec2, angle: f32) -> RigidBodyHandle {
     world
@@ -28,7 +47,7 @@ fn push(body: &mut RigidBody, desired: Vec2) {
 
 /// Moving boxes with a force each, and no contacts.
 pub fn bare_rapier(count: u16) -> impl FnMut() {
-    let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+    let mut world = world();
     let cars: Vec<_> = (0..count)
         .map(|n| add_car(&mut world, Vec2::new(f32::from(n % 100), f32::from(n / 100)) * 30.0, 0.0))
         .collect();
@@ -38,11 +57,27 @@ pub fn bare_rapier(count: u16) -> impl FnMut() {
     }
 }
 
+/// The same bodies as Jaywalk holds those that are close to nothing: without colliders, in small worlds on every core.
+pub fn without_colliders(count: usize) -> impl FnMut() {
+    let small_world = |cars: &[()]| {
+        let mut world = world();
+        cars.iter().for_each(|()| _ = world.bodies.insert(RigidBodyBuilder::dynamic().additional_mass(1200.0)));
+        world
+    };
+    let mut worlds: Vec<_> = vec![(); count].chunks(256).map(small_world).collect();
+    move || {
+        worlds.par_iter_mut().for_each(|world| {
+            world.bodies.iter_mut().for_each(|(_, body)| push(body, Vec2::X * 8.0));
+            world.step();
+        })
+    }
+}
+
 /// Cars that start where those of `sim` do, seek a random neighbouring node and cast three 8 m
 /// rays, with no lanes and no right of way.
 pub fn textbook_cars(sim: &Sim) -> impl FnMut() + use<> {
     let (town, mut rng) = (sim.town().clone(), random_stream(1, "textbook", 0));
-    let mut world = PhysicsWorld { gravity: Vec2::ZERO, ..PhysicsWorld::new() };
+    let mut world = world();
     for solid in town.ground.solids() {
         world.insert_collider(fixed_collider(&solid), None);
     }
@@ -109,11 +144,11 @@ pub fn all_pairs(places: Vec<Vec2>, radius: f32) -> impl FnMut() {
 
 /// The plain walk and one separation through a scalar counting-sort grid, on one thread. Every
 /// step starts from the same `places`, because under the plain rule they would collapse into a heap.
-pub fn scalar_grid(places: Vec<Vec2>, radius: f32) -> impl FnMut() {
+pub fn scalar_grid(places: Vec<Vec2>, radius: f32, speed: f32) -> impl FnMut() {
     let (mut now, mut sorted, mut starts, mut cells) = (places.clone(), places.clone(), Vec::new(), Vec::new());
     move || {
         now.copy_from_slice(&places);
-        let options = WalkOptions { speed: 3.0, stop_distance: 0.0, slow_distance: 1.5 };
+        let options = WalkOptions { speed, stop_distance: 0.0, slow_distance: 1.5 };
         now.iter_mut().for_each(|place| _ = steer_towards(place, Vec2::ZERO, 1.0 / 30.0, options));
         let (low, high) =
             now.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &place| (low.min(place), high.max(place)));

@@ -1,8 +1,9 @@
 //! Jaywalk against its baselines, as ratios from one run.
 //!
-//! `cargo bench --no-default-features --features cli [-- cars crowd slimes scaling sweep waits]`
+//! `cargo bench --no-default-features --features cli [-- cars crowds routes slimes sweep waits]`
 
 mod baselines;
+mod levels;
 
 use std::{hint::black_box, sync::atomic::AtomicBool, time::Instant};
 
@@ -10,7 +11,7 @@ use jaywalk::{
     IVec2, Vec2,
     games::{Game, slimes::Item},
     lab::{
-        Experiment, Trace,
+        Experiment, Meter, Trace,
         compare::{Comparison, Variant},
         sweep::Sweep,
     },
@@ -38,25 +39,6 @@ fn race<const N: usize>(steps: u32, mut contestants: [&mut dyn FnMut(); N]) -> [
     heats.map(|mut heats| *heats.select_nth_unstable_by(4, f64::total_cmp).1)
 }
 
-fn town(blocks: usize, cars: usize) -> String {
-    let side = 0..blocks * 4 + 1;
-    let row = |row: usize| {
-        side.clone()
-            .map(|column| if row.is_multiple_of(4) || column.is_multiple_of(4) { '.' } else { '#' })
-            .collect::<String>()
-    };
-    let traffic = [("safe", 16), ("reckless", 3), ("murderous", 1)]
-        .map(|(name, twentieths)| format!("[[traffic]]\nprofile = '{name}'\ncount = {}\n", cars * twentieths / 20));
-    format!("[map]\ntiles = '''\n{}\n'''\n{}", side.clone().map(row).collect::<Vec<_>>().join("\n"), traffic.concat())
-}
-
-fn crowd(count: usize) -> String {
-    let half = (count as f32).sqrt() * 0.4;
-    format!(
-        "mode = 'kinematic'\nrate = 30\n[[crowd]]\ncount = {count}\narea = [[-{half}, -{half}], [{half}, {half}]]\nspeed = 3\ntarget = [0, 0]\nslow_distance = 1.5"
-    )
-}
-
 /// A round of `level`, some steps in.
 fn warmed(level: &str, steps: u32) -> Round {
     let mut round = Round::new(Level::parse(level).expect("the benchmark's levels are sound"), 1);
@@ -72,22 +54,66 @@ fn places(round: &Round) -> Vec<Vec2> {
     round.sim().crowd().walkers().iter().map(|walker| walker.position).collect()
 }
 
+/// The same with the measuring that `jaywalk run` does.
+fn runner(mut round: Round) -> impl FnMut() {
+    let mut meter = Meter::new(round.sim());
+    move || {
+        round.step(&Input::default());
+        meter.observe(round.sim());
+    }
+}
+
 fn cars() {
-    let (mut textbook, mut bare) =
-        (baselines::textbook_cars(warmed(&town(76, 10_000), 0).sim()), baselines::bare_rapier(10_000));
-    (0..300).for_each(|_| (textbook(), bare()).1);
-    let [ours, textbook, bare] = race(30, [&mut stepper(warmed(&town(76, 10_000), 1200)), &mut textbook, &mut bare]);
-    println!(
-        "10,000 mixed cars: {ours:.2} ms; textbook {textbook:.2} ms ({:.1}x ours); bare Rapier {bare:.2} ms (ours is {:.1}x)",
-        textbook / ours,
-        ours / bare
+    let (town, city) = (warmed(&levels::busy_town(), 1200), warmed(&levels::city(), 1200));
+    let mut textbook = baselines::textbook_cars(warmed(&levels::busy_town(), 0).sim());
+    let (mut bare, mut floor) = (baselines::bare_rapier(10_000), baselines::without_colliders(10_000));
+    (0..300).for_each(|_| (textbook(), bare(), floor()).2);
+    let [town, measured, city, textbook, bare, floor] = race(
+        30,
+        [&mut stepper(town.clone()), &mut runner(town), &mut stepper(city), &mut textbook, &mut bare, &mut floor],
     );
+    println!(
+        "bare Rapier {bare:.2} ms; without colliders, on every core, {floor:.2} ms; textbook cars {textbook:.2} ms"
+    );
+    println!(
+        "10,000 mixed cars: {town:.2} ms ({:.1}x bare, {:.1}x without colliders; textbook is {:.1}x ours), measuring adds {:.0}%",
+        town / bare,
+        town / floor,
+        textbook / town,
+        (measured / town - 1.0) * 100.0
+    );
+    println!("a city of 5,000 cars and 20,000 pedestrians: {city:.2} ms ({:.1}x bare)", city / bare);
 }
 
 fn crowds() {
-    let round = warmed(&crowd(100_000), 600);
-    let [ours, grid] = race(30, [&mut stepper(round.clone()), &mut baselines::scalar_grid(places(&round), 0.4)]);
-    println!("100,000 walkers: {ours:.2} ms; scalar grid {grid:.2} ms ({:.1}x ours)", grid / ours);
+    for (name, half, radius, speed) in
+        [("loose", 1000.0, 0.5, 1.4), ("closing in", 250.0, 0.5, 1.4), ("packed", 126.0, 0.4, 3.0)]
+    {
+        let round = warmed(&levels::crowd(half, radius, speed), 600);
+        let mut grid = baselines::scalar_grid(places(&round), radius, speed);
+        let [step, run, grid] = race(30, [&mut stepper(round.clone()), &mut runner(round), &mut grid]);
+        println!(
+            "100,000 walkers, {name}: {step:.2} ms, measured {run:.2} ms; scalar grid {grid:.2} ms ({:.1}x and {:.1}x ours)",
+            grid / step,
+            grid / run
+        );
+    }
+}
+
+fn routes() {
+    // Each heat loads its level afresh, since a town remembers what has been worked out for it.
+    let first_second = |have_routes: bool| {
+        let mut round = warmed(&levels::commuters(have_routes), 0);
+        let steps: Vec<_> = (0..60).map(|_| time(|| round.step(&Input::default()))).collect();
+        [steps.iter().sum(), steps.iter().copied().fold(0.0, f64::max)]
+    };
+    let mut heats = [(); 5].map(|()| (first_second(true), first_second(false)));
+    heats.sort_by(|a, b| (a.0[0] / a.1[0]).total_cmp(&(b.0[0] / b.1[0])));
+    let ([routed, longest], [wandering, its_longest]) = heats[2];
+    println!(
+        "the first second of 2,000 cars: {routed:.0} ms with routes, {wandering:.0} ms without ({:.1}x); longest steps {longest:.0} and {its_longest:.0} ms",
+        routed / wandering
+    );
 }
 
 fn slimes() {
@@ -125,17 +151,6 @@ fn slimes() {
     );
 }
 
-fn scaling() {
-    let [few, many] =
-        race(30, [&mut stepper(warmed(&town(24, 1000), 600)), &mut stepper(warmed(&town(76, 10_000), 600))]);
-    println!("10x the cars (1,000 to 10,000): {:.1}x the time", many / few);
-    let [few, many] = race(30, [&mut stepper(warmed(&crowd(10_000), 300)), &mut stepper(warmed(&crowd(100_000), 300))]);
-    println!("10x the walkers (10,000 to 100,000): {:.1}x the time", many / few);
-    let (small, large) = (town(80, 100), town(255, 100));
-    let [few, many] = race(1, [&mut || drop(warmed(&small, 1)), &mut || drop(warmed(&large, 1))]);
-    println!("10x the tiles (321 to 1,021 a side): {:.1}x the time to load ({many:.0} ms)", many / few);
-}
-
 fn sweep() {
     let base = Experiment::new(Level::load("crosswalk").expect("it is bundled"), 1, 20.0);
     let on = |threads: usize| {
@@ -162,7 +177,7 @@ fn waits() -> Result<(), Box<dyn std::error::Error>> {
             "{name}: check {load:.1} ms, start {start:.1} ms, hot reload {reload:.1} ms, rewind {rewind:.0} ms, trace {row:.0} ns a row"
         );
     }
-    let town = Level::parse(&town(255, 0))?.setup.town;
+    let town = Level::parse(&levels::grid(255))?.setup.town;
     println!("route across 1,021 tiles a side: {:.0} ms", time(|| town.nodes.route(IVec2::ZERO, IVec2::splat(1020))));
     let minute = Experiment::new(Level::load("crosswalk")?, 1, 60.0);
     let modes = Variant::in_modes(&minute, &[Mode::Force, Mode::Kinematic, Mode::Naive], &[])?;
@@ -173,13 +188,15 @@ fn waits() -> Result<(), Box<dyn std::error::Error>> {
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let waits = || waits().expect("the bundled levels are sound");
-    let parts: [(&str, &dyn Fn()); 6] = [
+    let parts: [(&str, &(dyn Fn() + Sync)); 6] = [
         ("cars", &cars),
-        ("crowd", &crowds),
+        ("crowds", &crowds),
+        ("routes", &routes),
         ("slimes", &slimes),
-        ("scaling", &scaling),
         ("sweep", &sweep),
         ("waits", &waits),
     ];
-    parts.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|word| word == part.0)).for_each(|part| part.1());
+    let chosen = parts.iter().filter(|part| wanted.is_empty() || wanted.iter().any(|word| word == part.0));
+    // On one of the pool's threads, as the commands are.
+    rayon::scope(|_| chosen.for_each(|part| part.1()));
 }

@@ -159,9 +159,7 @@ impl Driver {
         let verdict = self.task.think(scene, &mut self.mind, transition);
 
         self.pace.take(&verdict.ask, scene);
-        self.is_at_ease = matches!(&self.task, Task::Cruise(cruise) if cruise.is_at_ease)
-            && matches!(verdict.ask.state, State::Cruising | State::Cornering)
-            && clock.dt <= SHORT_STEP;
+        self.is_at_ease = verdict.is_at_ease && clock.dt <= SHORT_STEP;
         let (mind, decision) = (&mut *self.mind, &mut self.decision);
         let state = if matches!(self.task, Task::Manoeuvre(_)) && decision.state == State::Reversing {
             State::Reversing
@@ -203,9 +201,8 @@ impl Driver {
             return None;
         }
         let is_astray = self.task.is_astray(scene);
-        let trouble = recovery::diagnose(&mut mind.progress, profile.patience, is_astray, || {
-            recovery::holdup(scene, &self.decision)
-        })?;
+        let holdup = mind.progress.note_holdup(|| recovery::holdup(scene, &self.decision));
+        let trouble = recovery::diagnose(&mind.progress, profile.patience, is_astray, holdup)?;
         let remedy = Some(recovery::remedy(trouble, mind.progress.tries, is_astray))
             .filter(|_| mind.whims.random::<f32>() < ACTS_A_SECOND * scene.elapsed)?;
         let then =

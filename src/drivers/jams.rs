@@ -5,8 +5,8 @@ use crate::roads::{LaneId, RoadId};
 
 /// Cars on their way to the head of a dead end, from which it is busy.
 const BUSY: usize = 2;
-/// The speed in m/s below which a car is in a queue.
-const QUEUEING: f32 = 0.5;
+/// So many cars that have long been trying to get free are a wreck.
+const A_WRECK: usize = 2;
 
 /// How much a wanderer would rather not take `lane`, because it would only add to a queue or a pile
 /// before it next has a choice.
@@ -23,7 +23,7 @@ pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike>
     }
     // So do those who queue to get out again.
     if let Some(back) = last.and_then(|last| streets.road(last).back) {
-        scene.world.cars_on(back, &mut |_, signal| bound_in += usize::from(signal.velocity.length() < QUEUEING));
+        scene.world.cars_on(back, &mut |_, signal| bound_in += usize::from(signal.is_waiting()));
     }
     let (line, mut bounds) = (streets.lane(lane), streets.junction(streets.road(end).to).bounds);
     bounds.cover(line.at(scene.profile.length.min(line.length())).place, 0.0);
@@ -31,6 +31,7 @@ pub(super) fn dislike_of(scene: &mut Scene<'_>, lane: LaneId) -> Option<Dislike>
     // A careful driver does not mind a queue the other way, but a wild one would plough into it.
     let mut signals = scene.near.iter().filter_map(|other| scene.signal_of(other));
     match bound_in {
+        _ if signals.clone().filter(|it| it.is_jammed && it.is_struggling).count() >= A_WRECK => Some(Dislike::Utter),
         _ if last.is_some() && bound_in > BUSY => Some(Dislike::Strong),
         _ if is_jammed || last.is_some() && bound_in == BUSY => Some(Dislike::Mild),
         _ => signals.any(|it| it.is_jammed && (it.berth.is_none() || !scene.is_careful)).then_some(Dislike::Mild),

@@ -85,12 +85,14 @@ pub(super) struct Verdict {
     pub ask: Ask,
     /// Who asked for the slowest.
     pub behaviour: Behaviour,
+    /// Whether nothing can need the driver before the thought after next.
+    pub is_at_ease: bool,
 }
 
 impl Verdict {
     /// What an aim asks for, before any rule has had its say.
     pub fn of(behaviour: Behaviour, speed: f32, state: State) -> Self {
-        Self { ask: Ask { speeds: [speed; 2], state, cause: None, standstill: f32::MAX }, behaviour }
+        Self { ask: Ask { speeds: [speed; 2], state, cause: None, standstill: f32::MAX }, behaviour, is_at_ease: false }
     }
 }
 

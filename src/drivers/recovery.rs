@@ -17,10 +17,12 @@ const A_LONG_STANDSTILL: f32 = 3.0;
 /// Seconds without getting anywhere after which others keep away, and after which a wild driver takes care.
 const JAMMED_AFTER: f32 = 5.0;
 const SOBER_AFTER: f32 = 3.0;
+/// The same after which it would rather get right away than line up once more.
+const MIRED_AFTER: f32 = 9.0;
+/// Seconds for which one that is mired waits for its turn.
+const A_LAST_WAIT: f32 = 2.0;
 /// Times its patience after which a car leaves a queue that does not move.
 const ENDLESS_QUEUE: f32 = 8.0;
-/// The speed in m/s from which a car is not simply waiting.
-const ROLLING: f32 = 0.5;
 /// The longest chain of waiting cars that is followed.
 const LONGEST_CHAIN: usize = 64;
 
@@ -95,6 +97,18 @@ impl Progress {
         self.lost_for > JAMMED_AFTER
     }
 
+    /// Where it has been for so long that it had better get right away.
+    pub fn mired_at(&self) -> Option<Vec2> {
+        (self.lost_for > MIRED_AFTER).then_some(self.lost_at)
+    }
+
+    /// What holds it up, once it has stood for a moment. Time spent waiting for a signal is struck off.
+    pub fn note_holdup(&mut self, holdup: impl FnOnce() -> Holdup) -> Option<Holdup> {
+        let holdup = (self.stood_for > A_STANDSTILL).then(holdup);
+        self.stood_for = if holdup == Some(Holdup::Signal) { 0.0 } else { self.stood_for };
+        holdup
+    }
+
     /// Whether even a wild driver takes care for now, to get out of a wreck.
     pub fn is_sobering(&self, max_speed: f32) -> bool {
         self.tries > 0 && self.lost_for > SOMEWHERE / max_speed + SOBER_AFTER
@@ -150,8 +164,7 @@ pub(super) fn holdup(scene: &Scene<'_>, last: &Decision) -> Holdup {
     let chain = std::iter::successors(last.waits_for, |&id| scene.world.signal(id)?.waits_for).take(LONGEST_CHAIN);
     let is_at_signal = |id| scene.world.signal(id).is_some_and(|it| matches!(it.state, State::Red | State::Waiting));
     // A circle with a car in it that still rolls is about to open.
-    let stands =
-        |id: &u32| scene.world.signal(*id).is_none_or(|it| it.velocity.length() < ROLLING) || *id == scene.me.id;
+    let stands = |id: &u32| scene.world.signal(*id).is_none_or(Signal::is_waiting) || *id == scene.me.id;
     match chain.take_while(stands).find(|&id| id == scene.me.id || is_at_signal(id)) {
         Some(id) if id == scene.me.id => Holdup::Circle,
         Some(_) => Holdup::Signal,
@@ -171,26 +184,20 @@ pub(super) enum Trouble {
     InTheWay,
     /// It is one of a circle of cars that wait for each other.
     Deadlocked,
+    /// It waits and waits for its turn in a wreck.
+    Mired,
     /// It has been queueing for ever.
     Stranded,
 }
 
-/// What is wrong, if anything. `holdup` is asked only of a car that stands. Time spent waiting for a signal is struck off.
-pub(super) fn diagnose(
-    progress: &mut Progress,
-    patience: f32,
-    is_astray: bool,
-    holdup: impl FnOnce() -> Holdup,
-) -> Option<Trouble> {
+/// What is wrong, if anything.
+pub(super) fn diagnose(progress: &Progress, patience: f32, is_astray: bool, holdup: Option<Holdup>) -> Option<Trouble> {
     if progress.strained_for > LONGEST_PUSH {
         return Some(Trouble::Wedged);
     }
-    let stood_for = Some(progress.stood_for).filter(|&seconds| seconds > A_STANDSTILL)?;
-    match holdup() {
-        Holdup::Signal => {
-            progress.stood_for = 0.0;
-            None
-        }
+    let stood_for = progress.stood_for;
+    match holdup? {
+        Holdup::Signal => None,
         Holdup::Fixture => Some(Trouble::Cornered),
         Holdup::Reverser => Some(Trouble::InTheWay),
         Holdup::Person => {
@@ -199,6 +206,9 @@ pub(super) fn diagnose(
         // The car that is out of place should be the one to move.
         Holdup::Circle => {
             (stood_for > if is_astray { A_STANDSTILL } else { A_LONG_STANDSTILL }).then_some(Trouble::Deadlocked)
+        }
+        Holdup::Traffic if (is_astray || progress.tries > 0) && progress.mired_at().is_some() => {
+            (stood_for > A_LAST_WAIT).then_some(Trouble::Mired)
         }
         Holdup::Traffic => (stood_for > ENDLESS_QUEUE * patience).then_some(Trouble::Stranded),
     }
@@ -238,7 +248,9 @@ mod tests {
     use crate::drivers::{Intent, Profile, fixture::Fixture};
 
     fn after_standing(seconds: f32, is_astray: bool, holdup: Holdup) -> Option<Trouble> {
-        diagnose(&mut Progress { stood_for: seconds, ..Progress::default() }, 6.0, is_astray, || holdup)
+        let mut progress = Progress { stood_for: seconds, ..Progress::default() };
+        let holdup = progress.note_holdup(|| holdup);
+        diagnose(&progress, 6.0, is_astray, holdup)
     }
 
     #[test]
@@ -248,6 +260,13 @@ mod tests {
             [0.5, 1.0].map(|seconds| after_standing(seconds, false, Holdup::Fixture)),
             [None, Some(Trouble::Cornered)]
         );
+    }
+
+    #[test]
+    fn a_car_that_has_long_been_in_a_wreck_stops_waiting_but_one_in_a_queue_does_not() {
+        let progress = Progress { stood_for: 3.0, lost_for: 12.0, ..Progress::default() };
+        let troubles = [true, false].map(|is_astray| diagnose(&progress, 6.0, is_astray, Some(Holdup::Traffic)));
+        assert_eq!(troubles, [Some(Trouble::Mired), None]);
     }
 
     #[test]

@@ -153,6 +153,14 @@ impl Signal {
         self.berth.map(|berth| berth.lane.road)
     }
 
+    /// Whether it is so slow that it is simply waiting.
+    #[inline]
+    pub(super) fn is_waiting(&self) -> bool {
+        /// In m/s.
+        const ROLLING: f32 = 0.5;
+        self.velocity.length() < ROLLING
+    }
+
     #[inline]
     pub(super) fn claims(&self) -> impl Iterator<Item = &Claim> {
         self.claims.iter().flatten()

@@ -20,7 +20,7 @@ use crate::{roads::LaneId, steering::Shape};
 
 /// Metres past its line from which a car is in the zone, and had better get out of it.
 pub(super) const INSIDE: f32 = 1.5;
-/// Metres of dead end for each car that is let in, beyond the two that always are.
+/// Metres of a dead end's lane for each car that is let in, beyond the two that always are.
 const DEAD_END_PER_CAR: f32 = 50.0;
 /// Seconds of an oncoming car's travel that a polite driver leaves clear for each metre of its
 /// swerve, and the most.
@@ -324,12 +324,14 @@ impl Tickets {
                 streets.leads_inwards(lane.road) && is_narrowed(scene, lane.road),
             );
             for counted in [Some(lane.road), road.back.filter(|_| is_last && is_narrowed)].into_iter().flatten() {
-                scene
-                    .world
-                    .cars_on(counted, &mut |id, _| (rival, inside) = (Some(id), inside + u32::from(id != scene.me.id)));
+                scene.world.cars_on(counted, &mut |id, _| {
+                    (rival, inside) = (Some(id), inside + usize::from(id != scene.me.id))
+                });
             }
             // A queue beside something that stands there would shut in those who have to get round it.
-            if is_narrowed && inside > 0 || is_last && inside >= 2 + (road.length() / DEAD_END_PER_CAR) as u32 {
+            if is_narrowed && inside > 0
+                || is_last && inside >= road.lanes.len() * (2 + (road.length() / DEAD_END_PER_CAR) as usize)
+            {
                 return Err(rival);
             }
         }

@@ -97,6 +97,8 @@ impl World {
     /// One that holds the walls and obstacles of `ground`.
     pub(super) fn with_solids(ground: &Ground) -> Self {
         let mut world = Self::default();
+        // A margin that goes by each body's size, so that Rapier looks less often for what a car may touch.
+        world.0.broad_phase.adaptive_change_detection_margin = true;
         for solid in ground.solids() {
             world.0.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
         }

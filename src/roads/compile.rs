@@ -221,7 +221,7 @@ impl Streets {
             circuit.into_iter().for_each(|road| self.graph[road].is_on_circuit = goes_round);
         }
         // Works inwards from every road that has no way on but back.
-        let ways_on = |road| self.turns(road).filter(|turn| !turn.1.is_back).count();
+        let ways_on = |road| self.ways_on(road).count();
         let mut open: Vec<_> = self.graph.node_indices().map(ways_on).collect();
         let mut closed: Vec<_> = self.graph.node_indices().filter(|road| open[road.index()] == 0).collect();
         while let Some(road) = closed.pop() {

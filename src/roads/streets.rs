@@ -207,10 +207,16 @@ impl Streets {
     pub fn without_choice(&self, road: RoadId) -> impl Iterator<Item = RoadId> + Clone {
         const FURTHEST: usize = 5;
         let only_way_on = |&road: &RoadId| {
-            let mut ways = self.turns(road).filter(|turn| !turn.1.is_back);
-            ways.next().filter(|_| ways.next().is_none()).map(|turn| turn.0)
+            let mut ways = self.ways_on(road);
+            ways.next().filter(|_| ways.next().is_none())
         };
         std::iter::successors(Some(road), only_way_on).take(FURTHEST)
+    }
+
+    /// The roads that can follow `road`, short of turning back.
+    #[inline]
+    pub fn ways_on(&self, road: RoadId) -> impl Iterator<Item = RoadId> + Clone {
+        self.turns(road).filter(|turn| !turn.1.is_back).map(|turn| turn.0)
     }
 
     /// The turns at the end of a road, each with the road that it leads to.

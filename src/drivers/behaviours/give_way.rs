@@ -19,8 +19,6 @@ const CLAIM_MARGIN: f32 = 0.42;
 const SHORT_OF_CLAIM: f32 = 0.7;
 /// The cosine within which claimed ground runs the same way, so that the car simply follows.
 const MERGING: f32 = 0.8;
-/// The speed in m/s below which a car that waits for another is not about to use its claim.
-const HELD_UP: f32 = 0.5;
 
 pub(in crate::drivers) fn wait_for_turn(scene: &Scene<'_>, outlook: &Outlook<'_>) -> Option<Ask> {
     let mut slowest = outlook.hold.map(|hold| Ask::stop(scene, hold.metres, hold.state).because(hold.cause));
@@ -41,7 +39,7 @@ fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Sig
     // and need not wait for one who is held up by anybody.
     let is_held_up = match owner.waits_for {
         Some(id) if id == scene.me.id => owner.state == State::Blocked,
-        cause => cause.is_some() && outlook.course.is_none() && owner.velocity.length() < HELD_UP,
+        cause => cause.is_some() && outlook.course.is_none() && owner.is_waiting(),
     };
     if is_held_up {
         return None;

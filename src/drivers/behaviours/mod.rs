@@ -71,8 +71,7 @@ pub(super) fn judge(scene: &Scene<'_>, mut outlook: Outlook<'_>, aim: Verdict, a
         let Some(ask) = ask(scene, &outlook) else { continue };
         asked[*behaviour as usize] = Some(ask.speeds[0].min(scene.profile.max_speed));
         let decides = ask.is_slower_than(&verdict.ask);
-        verdict =
-            Verdict { ask: verdict.ask.and(ask), behaviour: if decides { *behaviour } else { verdict.behaviour } };
+        (verdict.ask, verdict.behaviour) = (verdict.ask.and(ask), if decides { *behaviour } else { verdict.behaviour });
     }
     verdict
 }

@@ -78,10 +78,7 @@ impl Manoeuvre {
             Goal::BackUp(metres) => vec![Arc { lock: 0.0, length: -metres }],
             Goal::Shuffle => Vec::new(),
             // Those on the outside get away, which leaves the rest room.
-            Goal::LineUp if let Some(pile) = lasting_pile(scene, mind) => {
-                let room = scene.profile.length;
-                plan(scene, mind, |_, shape| pile.iter().map(|car| room - shape.gap(car).0).fold(0.0, f32::max))
-            }
+            Goal::LineUp if let Some(arcs) = way_out(scene, mind) => arcs,
             // From the same place, the same plan would only fail again.
             Goal::LineUp if mind.progress.tries > MOST_EXACT && mind.whims.random_bool(SHUFFLES) => Vec::new(),
             Goal::Face(place) => plan(scene, mind, |_, shape| {
@@ -202,8 +199,9 @@ impl Manoeuvre {
 
     /// Claims the ground of all its arcs, and says where earlier tickets make it wait.
     fn claim(&self, scene: &mut Scene<'_>, mind: &mut Mind) -> Option<crate::drivers::pace::Ask> {
-        let (ticket, mut pose) =
-            (*mind.tickets.kept.get_or_insert(Ticket::new(scene.clock.step, scene.me.id)), scene.pose());
+        // Whoever has been stuck longest goes first.
+        let since = scene.clock.step.saturating_sub((mind.progress.lost_for / scene.clock.dt) as u64);
+        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert(Ticket::new(since, scene.me.id)), scene.pose());
         scene.way.start(&scene.me.shape);
         for arc in self.arcs.iter().rev().chain([&RUN_ON]) {
             pose = scene.way.follow_arc(Pose { bend: arc.lock, ..pose }, arc.length);
@@ -215,19 +213,19 @@ impl Manoeuvre {
     }
 }
 
-/// The cars round one that has long been hemmed in by several.
-fn lasting_pile(scene: &mut Scene<'_>, mind: &Mind) -> Option<Vec<Shape>> {
-    /// In seconds, and the metres within which so many others make a pile.
-    const LONG: f32 = 10.0;
-    const CLOSE: f32 = 3.0;
-    const A_PILE: usize = 2;
-    if mind.progress.lost_for <= LONG || mind.bound_for.is_some() {
-        return None;
-    }
-    scene.look_around(PLANNED_RANGE * scene.profile.turning_radius);
-    let cars = scene.near.iter().filter(|other| other.sort == Sort::Car && other.velocity.length() < DRIVING_BY);
-    let pile: Vec<_> = cars.map(|car| car.shape).collect();
-    (pile.iter().filter(|car| scene.me.shape.gap(car).0 < CLOSE).count() >= A_PILE).then_some(pile)
+/// For a car that has long got nowhere: easy arcs that take it well away from there, if there are any.
+fn way_out(scene: &mut Scene<'_>, mind: &Mind) -> Option<Vec<Arc>> {
+    /// Metres that it gets away, and by which it may fall short of that.
+    const AWAY: f32 = 20.0;
+    const NEARLY: f32 = 1.0;
+    const MOST_GEAR_CHANGES: usize = 2;
+    let place = mind.progress.mired_at().filter(|_| mind.bound_for.is_none())?;
+    scene.look_around(AWAY + LOOKOUT);
+    scene.near.retain(|other| other.velocity.length() < DRIVING_BY);
+    let remaining = |shape: &Shape| (AWAY - shape.centre.distance(place)).max(0.0);
+    let arcs = surrounds(scene, mind).plan(&scene.me.shape, scene.profile.turning_radius, remaining);
+    let end = arcs.iter().fold(scene.me.shape, |shape, arc| arc.end(&shape));
+    (!arcs.is_empty() && remaining(&end) < NEARLY && gear_changes(&arcs) <= MOST_GEAR_CHANGES).then_some(arcs)
 }
 
 /// Arcs that bring `remaining`, a guess in metres, down to zero.

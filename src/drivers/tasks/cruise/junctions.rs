@@ -107,8 +107,7 @@ impl Cruise {
     fn divert(&mut self, scene: &Scene<'_>, mind: &mut Mind, stage: usize, shunned: usize, dislike: Dislike) {
         // The road to keep out of is the first from which there is no other way on.
         let (stages, streets) = (&self.course.stages, &scene.town.streets);
-        let has_choice =
-            |before: &usize| streets.turns(stages[*before].lane.road).filter(|turn| !turn.1.is_back).count() > 1;
+        let has_choice = |before: &usize| streets.ways_on(stages[*before].lane.road).count() > 1;
         let shunned = (stage..shunned).rfind(has_choice).unwrap_or(stage) + 1;
         mind.itinerary.shun(scene, stages[shunned].lane.road, SHUNS_FOR, dislike);
         mind.itinerary.think_again(self.course.stages.len() - 1 - stage);

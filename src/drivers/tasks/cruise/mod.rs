@@ -45,8 +45,6 @@ pub(in crate::drivers) struct Cruise {
     /// The last road whose end it has looked beyond for a jam.
     scouted: Option<RoadId>,
     is_new: bool,
-    /// Whether nothing can need it before the thought after next.
-    pub is_at_ease: bool,
 }
 
 impl Cruise {
@@ -59,16 +57,7 @@ impl Cruise {
             mind.tickets.kept = None;
         }
         mind.bound_for = None;
-        Self {
-            weave: [0.0; 2],
-            course,
-            probed: 0.0,
-            called_for: 0.0,
-            diverted_for: 0.0,
-            scouted: None,
-            is_new: true,
-            is_at_ease: false,
-        }
+        Self { weave: [0.0; 2], course, probed: 0.0, called_for: 0.0, diverted_for: 0.0, scouted: None, is_new: true }
     }
 
     /// The point to seek in this step, and the bend of the lane.
@@ -140,8 +129,10 @@ impl Cruise {
         let verdict =
             behaviours::judge(scene, outlook, Verdict::of(behaviour, scene.profile.max_speed, state), &mut mind.asked);
         let next_stop = stop.min(verdict.ask.standstill).min(gate.map_or(f32::MAX, |gate| gate.1.hold));
-        self.is_at_ease = self.course.swerve.is_none() && has_nothing_to_mind(scene, mind, next_stop);
-        Ok(verdict)
+        let is_at_ease = self.course.swerve.is_none()
+            && matches!(verdict.ask.state, State::Cruising | State::Cornering)
+            && has_nothing_to_mind(scene, mind, next_stop);
+        Ok(Verdict { is_at_ease, ..verdict })
     }
 
     fn has_left_lane(&self, scene: &Scene<'_>) -> bool {
