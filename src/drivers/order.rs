@@ -60,15 +60,23 @@ pub(super) fn earliest_ticket(
         let is_shut_in =
             || goes_further && berth.is_some_and(|it| signal.claims().any(|other| other.comes_within(0.0, &it)));
         for other in signal.claims().filter(|other| id != scene.me.id && other.ticket < claim.ticket) {
-            let span = [other.progress, other.progress + needs + if other.is_off_lane { FAR_OFF } else { 0.0 }];
-            let committed = other.legs.iter().filter(|leg| leg.span[1] > span[0] && leg.span[0] < span[1]);
-            let mut committed = committed.map(|leg| leg.swept_between(span[0], span[1]));
+            let mut committed = other.next(needs + if other.is_off_lane { FAR_OFF } else { 0.0 });
             if other.ticket > wanted && (committed.any(|theirs| claim.comes_within(ON_IT, &theirs)) || is_shut_in()) {
                 wanted = other.ticket;
             }
         }
     });
     wanted.moved(1, scene.me.id).min(claim.ticket)
+}
+
+/// The first ticket from `wanted` on, and no later than its own, with which `claim` goes before nobody who is moving.
+pub(super) fn earliest_passing_the_waiting(scene: &Scene<'_>, claim: &Claim, mut wanted: Ticket) -> Ticket {
+    scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
+        for other in signal.claims().filter(|_| id != scene.me.id && !signal.is_waiting()) {
+            wanted = wanted.max(other.ticket.moved(1, scene.me.id));
+        }
+    });
+    wanted.min(claim.ticket)
 }
 
 #[cfg(test)]

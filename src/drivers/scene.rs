@@ -14,11 +14,13 @@ pub(super) const SIDE_MARGIN: f32 = 0.3;
 /// Metres by which a car may come nearer to what is too near already.
 pub(super) const SLACK: f32 = 0.02;
 
+/// The cosine of the angle from its nose within which something is beside a car.
+pub(super) const ABREAST: f32 = 0.35;
+
 /// Whether a car has its side so near to `other` that it cannot turn away sharply.
 pub(super) fn lies_against(me: &Shape, other: &Shape) -> bool {
-    /// In metres, and as the cosine of the angle from its nose.
+    /// In metres.
     const NEAR: f32 = 0.25;
-    const ABREAST: f32 = 0.35;
     let (gap, towards) = me.gap(other);
     gap < NEAR && towards.dot(me.axis).abs() < ABREAST
 }

@@ -77,7 +77,15 @@ impl Claim {
     /// The ground that is still to be driven over, nearest to the car first.
     #[inline]
     pub fn ground(&self) -> impl Iterator<Item = Shape> + Clone {
-        self.legs.iter().filter(|leg| leg.span[1] > self.progress).map(|leg| leg.swept_from(self.progress))
+        self.next(f32::INFINITY)
+    }
+
+    /// The next so many `metres` of that.
+    #[inline]
+    pub fn next(&self, metres: f32) -> impl Iterator<Item = Shape> + Clone {
+        let (from, until) = (self.progress, self.progress + metres);
+        let legs = self.legs.iter().filter(move |leg| leg.span[1] > from && leg.span[0] < until);
+        legs.map(move |leg| leg.swept_between(from, until))
     }
 
     /// Whether any of that is within `margin` metres of `shape`.

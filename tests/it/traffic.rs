@@ -262,3 +262,12 @@ fn a_car_that_stands_across_a_corner_with_inches_to_spare_gets_out() {
     let text = map(&["......"]) + "tile_size = 8\n" + across;
     assert!(track(&text, 30.0).iter().any(|sample| sample.place.x < 30.0));
 }
+
+#[test]
+fn a_car_beside_a_wall_in_a_narrow_dead_end_turns_round_whatever_the_gap() {
+    for gap in [0.28, 0.35, 0.45, 0.6] {
+        let text = map(&["......"]) + "tile_size = 8\n" + &car("safe", [5.9, 1.5 - (0.9 + gap) / 8.0], "east", &[]);
+        let is_out = |sample: &Sample| sample.place.x < 25.0 && sample.state == State::Cruising;
+        assert!(track(&text, 30.0).iter().any(is_out), "{gap} m");
+    }
+}

@@ -52,30 +52,33 @@ fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Sig
     if from >= to {
         return None;
     }
-    let (here, mut first) = (if from > 0.0 { scene.way.outline_at(from)? } else { scene.me.shape }, None);
+    let here = if from > 0.0 { scene.way.outline_at(from)? } else { scene.me.shape };
     let (centre, extent) = scene.way.bounds(CLAIM_MARGIN);
     let meets_way = |middle: Vec2, reach: Vec2| ((middle - centre).abs() - reach).cmple(extent).all();
     if !meets_way(claim.bounds.centre(), claim.bounds.extent()) {
         return None;
     }
-    for (index, ground) in claim.ground().enumerate().filter(|(_, it)| meets_way(it.centre, it.extent())) {
-        let reach = here.half.element_sum() + ground.half.element_sum() + CLAIM_MARGIN;
-        let gap =
-            if here.centre.distance_squared(ground.centre) < reach * reach { here.gap(&ground).0 } else { f32::MAX };
-        // A car that is in the way already helps most by driving on. The other one stops for it.
-        if gap < SIDE_MARGIN {
-            return None;
+    // The first meeting with the next so many metres of the claim, unless the car is on them already.
+    let meeting = |metres: f32| {
+        let mut first = None;
+        for (index, ground) in claim.next(metres).enumerate().filter(|(_, it)| meets_way(it.centre, it.extent())) {
+            let reach = here.half.element_sum() + ground.half.element_sum() + CLAIM_MARGIN;
+            let is_near = here.centre.distance_squared(ground.centre) < reach * reach;
+            let gap = Some(if is_near { here.gap(&ground).0 } else { f32::MAX }).filter(|&gap| gap >= SIDE_MARGIN)?;
+            let until = first.map_or(to, |(metres, _)| metres);
+            if let Some(hit) = scene.way.hit_between([from, until], CLAIM_MARGIN.min(gap - 0.05), &ground) {
+                let merges =
+                    index == 0 && hit.direction.dot(ground.axis) > MERGING && hit.is_from_behind(scene.way, &ground);
+                first = Some((hit.metres, merges.then_some(hit.direction)));
+            }
         }
-        let until = first.map_or(to, |(metres, _)| metres);
-        if let Some(hit) = scene.way.hit_between([from, until], CLAIM_MARGIN.min(gap - 0.05), &ground) {
-            first = Some((
-                hit.metres,
-                Some(hit.direction)
-                    .filter(|it| index == 0 && it.dot(ground.axis) > MERGING && hit.is_from_behind(scene.way, &ground)),
-            ));
-        }
-    }
-    let (metres, merges_along) = first?;
+        Some(first)
+    };
+    // A car that is in the way already helps most by driving on, and the other one stops for it. But it
+    // must not drive on to where that could not.
+    let committed =
+        || meeting(scene.profile.stopping_distance(owner.velocity.length())).filter(|_| !owner.is_waiting());
+    let (metres, merges_along) = meeting(f32::INFINITY).or_else(committed)??;
     if claim.is_off_lane && owner.state == State::Yielding && metres < cannot_stop_within(scene, scene.speed) {
         return None;
     }
@@ -96,6 +99,14 @@ mod tests {
 
     use super::*;
     use crate::drivers::{Profile, fixture::Fixture, signal::Ticket};
+
+    #[test]
+    fn a_car_on_the_far_end_of_a_claim_still_keeps_off_the_part_in_which_its_owner_cannot_stop() {
+        let fixture =
+            Fixture::new(Profile::safe(), 3.0).with_car(Vec2::X * 25.0, Vec2::NEG_X, 6.0).claiming(5, 30.0, 0.0);
+        let outlook = Outlook { precedence: [Some((Ticket::new(9, 0), 30.0)), None], ..Outlook::default() };
+        assert!(fixture.ask(|scene| wait_for_turn(scene, &outlook)).is_some_and(|ask| ask.standstill < 12.0));
+    }
 
     /// A car that crosses from the right, `ahead` metres on, with ticket 5.
     fn with_crossing_car(ahead: f32, progress: f32, own_ticket: u64) -> Option<Ask> {

@@ -10,7 +10,7 @@ use glam::Vec2;
 use crate::{
     drivers::{
         Seen, Sort,
-        scene::{SLACK, lies_against},
+        scene::{ABREAST, SLACK, lies_against},
     },
     steering::Shape,
 };
@@ -18,6 +18,8 @@ use crate::{
 /// Metres kept from everything when planning, and when driving the plan. The difference is room for error.
 const PLANNED_MARGIN: f32 = 0.3;
 const MARGIN: f32 = 0.15;
+/// Metres by which the tail swings out on the shortest arc.
+const TAIL_SWING: f32 = 0.25;
 /// Places tried before a search settles for the best so far.
 const MOST_TRIED: usize = 1500;
 /// Metres within which a car touches something already.
@@ -69,7 +71,7 @@ struct Hazard {
 
 impl Hazard {
     fn new(me: &Shape, other: &Seen, margin: f32, may_scrape: bool) -> Self {
-        let gap = me.gap(&other.shape).0;
+        let (gap, towards) = me.gap(&other.shape);
         let is_alongside =
             other.sort != Sort::Person && (may_scrape || gap < TOUCHING) && lies_against(me, &other.shape);
         // A moving car also takes up the road that it is about to be on.
@@ -81,6 +83,9 @@ impl Hazard {
         };
         let shape = if ahead != Vec2::ZERO && me.gap(&shape).0 > 0.0 { shape } else { other.shape };
         let gap = gap.min(me.gap(&shape).0);
+        // To peel off a wall that it stands beside, it has to use up most of the margin with its tail.
+        let is_beside_a_wall = other.sort == Sort::Fixed && towards.dot(me.axis).abs() < ABREAST;
+        let margin = if is_beside_a_wall { (gap - TAIL_SWING).clamp(margin / 4.0, margin) } else { margin };
         Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
     }
 

@@ -13,6 +13,7 @@ use crate::{
         Behaviour, Intent, Profile, Seen, Sort, State,
         behaviours::{Outlook, give_way},
         mind::Mind,
+        order,
         pace::{CLOSE_ENOUGH, Verdict, speed_to_stop},
         scene::Scene,
         signal::{Claim, Ticket},
@@ -124,6 +125,8 @@ impl Manoeuvre {
         const BRISK_SHARE: f32 = 0.6;
         /// Seconds in which it answers with its pedals, at the most. With its usual response, each arc would end in a long crawl.
         const SHARP: f32 = 0.1;
+        /// Its speed in m/s where it turns the wheel. The body lags behind that, and any faster it would stray from the plan.
+        const TURNING_THE_WHEEL: f32 = 2.5;
         let (me, usual) = (&car.shape, profile.response_time.max(dt));
         let response = usual.min(SHARP.max(2.0 * dt));
         let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
@@ -140,7 +143,9 @@ impl Manoeuvre {
         // It aims past the end, or it would come to rest just short of it and wait there for ever.
         let allowed =
             speed_to_stop(to_stop + CLOSE_ENOUGH - NO_ROOM / 4.0, 2.0 * response.max(SHARP), profile.planned_grip());
+        let to_next_arc = if self.arcs.len() > 1 { arc.length.abs() } else { f32::MAX };
         let speed = allowed
+            .min(TURNING_THE_WHEEL + speed_to_stop(to_next_arc.min(LOOKOUT), response, profile.planned_grip()))
             .min(BRISK)
             .min(profile.max_speed.min(1.0).max(BRISK_SHARE * profile.max_speed))
             .copysign(arc.length);
@@ -169,6 +174,7 @@ impl Manoeuvre {
                 break;
             }
         }
+        free *= blocker.map_or(1.0, |other| share_of_gap(scene.me, &other));
         self.free = if blocker.is_none() || self.shoves_for > 0.0 { free + LOOKOUT / 2.0 } else { free };
         let mut verdict = Verdict::of(Behaviour::Manoeuvre, 0.0, State::Turning);
         verdict.ask.cause = blocker.filter(|_| free < 1.0).and_then(|other| other.blame());
@@ -199,18 +205,34 @@ impl Manoeuvre {
 
     /// Claims the ground of all its arcs, and says where earlier tickets make it wait.
     fn claim(&self, scene: &mut Scene<'_>, mind: &mut Mind) -> Option<crate::drivers::pace::Ask> {
-        // Whoever has been stuck longest goes first.
-        let since = scene.clock.step.saturating_sub((mind.progress.lost_for / scene.clock.dt) as u64);
-        let (ticket, mut pose) = (*mind.tickets.kept.get_or_insert(Ticket::new(since, scene.me.id)), scene.pose());
+        let mut pose = scene.pose();
         scene.way.start(&scene.me.shape);
         for arc in self.arcs.iter().rev().chain([&RUN_ON]) {
             pose = scene.way.follow_arc(Pose { bend: arc.lock, ..pose }, arc.length);
         }
         let space = mind.tickets.turning_space.filter(|_| mind.bound_for.is_some());
-        mind.signal.claims[0] = Some(Claim::new(ticket, scene.way.legs().iter().copied().chain(space), true));
+        let fresh = Ticket::new(scene.clock.step, scene.me.id);
+        let mut claim = Claim::new(fresh, scene.way.legs().iter().copied().chain(space), true);
+        // Whoever has been stuck longest goes first, but not before one who could not stop.
+        let since = scene.clock.step.saturating_sub((mind.progress.lost_for / scene.clock.dt) as u64);
+        let ticket = *mind
+            .tickets
+            .kept
+            .get_or_insert_with(|| order::earliest_passing_the_waiting(scene, &claim, Ticket::new(since, scene.me.id)));
+        claim.ticket = ticket;
+        mind.signal.claims[0] = Some(claim);
         let precedence = [Some((ticket, scene.way.length())), None];
         give_way::wait_for_turn(scene, &Outlook { precedence, is_off_lane: true, ..Outlook::default() })
     }
+}
+
+/// How much of the gap to `other` is `me`'s to use: all of it, unless the other is closing too.
+fn share_of_gap(me: &Seen, other: &Seen) -> f32 {
+    /// The m/s that either may gain before it looks again.
+    const GAIN: f32 = 0.5;
+    let closing = other.velocity.dot((me.shape.centre - other.shape.centre).normalize_or_zero());
+    let own = me.velocity.length() + GAIN;
+    if closing > ROLLING { own / (own + closing + GAIN) } else { 1.0 }
 }
 
 /// For a car that has long got nowhere: easy arcs that take it well away from there, if there are any.
@@ -275,6 +297,17 @@ fn random_arc(scene: &mut Scene<'_>, mind: &mut Mind) -> (Arc, bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn two_cars_that_back_towards_each_other_share_the_gap() {
+        let car = |x: f32, speed: f32| Seen {
+            velocity: Vec2::X * speed,
+            ..Seen::fixed(Shape::rectangle(Vec2::X * x, Vec2::X, Vec2::new(4.0, 2.0)))
+        };
+        let (one, other) = (car(0.0, 3.0), car(9.0, -1.0));
+        assert!((share_of_gap(&one, &other) + share_of_gap(&other, &one) - 1.0).abs() < 1e-6);
+        assert_eq!(share_of_gap(&one, &car(9.0, 1.0)), 1.0);
+    }
 
     #[test]
     fn a_car_at_rest_drives_or_drops_whatever_is_left_of_an_arc() {
