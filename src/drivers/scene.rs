@@ -20,7 +20,7 @@ pub(super) const ABREAST: f32 = 0.35;
 /// Whether a car has its side so near to `other` that it cannot turn away sharply.
 pub(super) fn lies_against(me: &Shape, other: &Shape) -> bool {
     /// In metres.
-    const NEAR: f32 = 0.25;
+    const NEAR: f32 = 0.28;
     let (gap, towards) = me.gap(other);
     gap < NEAR && towards.dot(me.axis).abs() < ABREAST
 }

@@ -18,6 +18,8 @@ use crate::{
 /// Metres kept from everything when planning, and when driving the plan. The difference is room for error.
 const PLANNED_MARGIN: f32 = 0.3;
 const MARGIN: f32 = 0.15;
+/// What is kept of them, besides a fifth, from a wall that the car has to peel off.
+const LEAST_MARGIN: f32 = 0.045;
 /// Metres by which the tail swings out on the shortest arc.
 const TAIL_SWING: f32 = 0.25;
 /// Places tried before a search settles for the best so far.
@@ -85,7 +87,7 @@ impl Hazard {
         let gap = gap.min(me.gap(&shape).0);
         // To peel off a wall that it stands beside, it has to use up most of the margin with its tail.
         let is_beside_a_wall = other.sort == Sort::Fixed && towards.dot(me.axis).abs() < ABREAST;
-        let margin = if is_beside_a_wall { (gap - TAIL_SWING).clamp(margin / 4.0, margin) } else { margin };
+        let margin = if is_beside_a_wall { (gap - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin) } else { margin };
         Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
     }
 
