@@ -129,10 +129,10 @@ impl Driver {
 
     /// The steps for which it puts off its first thought, so that a town's routes are not all sought in one.
     fn steps_before_setting_off(&self, me: &Seen, clock: Clock) -> Option<u32> {
-        /// So many cars set off in each step of the first second.
-        const TOGETHER: u32 = 32;
-        let waits = clock.step == 0 && me.velocity == Vec2::ZERO && !self.mind.itinerary.wanders();
-        Some(me.id / TOGETHER % (1.0 / clock.dt).ceil() as u32).filter(|&steps| waits && steps > 0)
+        /// So many cars set off at once, and the others in the course of the first second.
+        const AT_ONCE: u32 = 64;
+        let waits = clock.step == 0 && me.id >= AT_ONCE && me.velocity == Vec2::ZERO && !self.mind.itinerary.wanders();
+        waits.then(|| 1 + me.id % (1.0 / clock.dt).ceil() as u32)
     }
 
     /// Looks round and thinks. What comes of it is acted on when it next steers, so a host can do

@@ -301,9 +301,19 @@ impl Itinerary {
         spots.iter().map(|spot| (*spot, f32::from(is_across(spot)) * wrong_side)).collect()
     }
 
+    /// About how many metres a car `along` metres into `road` has to go to its next place.
+    pub fn metres_to_go(&self, scene: &Scene<'_>, road: RoadId, along: f32) -> Option<f32> {
+        let goals = Some(self.goals(scene, self.reached)).filter(|goals| !goals.is_empty())?;
+        let shuns_any = self.shunned.iter().flatten().any(|it| it.until_step > scene.clock.step);
+        match scene.town.rough_metres_to(road, &goals).filter(|_| !shuns_any) {
+            Some(metres) => Some(scene.town.streets.road(road).length() - along + metres),
+            None => self.route(scene, road, along, self.reached).map(|route| route.0),
+        }
+    }
+
     /// The metres, the further roads and the spot with which a car `along` metres into `road` gets
     /// to the place after `passed` others.
-    pub fn route(&self, scene: &Scene<'_>, road: RoadId, along: f32, passed: u32) -> Option<(f32, Vec<RoadId>, Spot)> {
+    fn route(&self, scene: &Scene<'_>, road: RoadId, along: f32, passed: u32) -> Option<(f32, Vec<RoadId>, Spot)> {
         let (streets, goals) = (&scene.town.streets, self.goals(scene, passed));
         let is_blocked = self.shuns(scene, road).is_some_and(|shunned| shunned.dislike == Dislike::Utter);
         let straight_on =

@@ -8,7 +8,10 @@ use petgraph::{
     visit::{EdgeFiltered, EdgeRef, VisitMap, Visitable},
 };
 
-use super::{LaneId, RoadId, Town, Turn, signposts::Signposts};
+use super::{
+    LaneId, RoadId, Town, Turn,
+    signposts::{OUT_OF_REACH, Signposts},
+};
 
 /// A route of up to so many metres is the shortest. What is beyond may be longer than it need be
 /// by this share, which spares the search the countless ways that are nearly as good.
@@ -27,6 +30,42 @@ pub struct Spot {
     pub along: f32,
     /// Metres from the lane to the place.
     pub apart: f32,
+}
+
+struct Goal {
+    road: RoadId,
+    place: Vec2,
+    /// The metres that it counts for beyond the end of its road.
+    beyond: f32,
+}
+
+/// The ends that a route may have.
+struct Goals<'a> {
+    signposts: &'a Signposts,
+    all: Vec<Goal>,
+}
+
+impl<'a> Goals<'a> {
+    fn new(town: &'a Town, spots: &[(Spot, f32)]) -> Self {
+        let streets = &town.streets;
+        let goal = |&(Spot { lane, along, .. }, extra): &(Spot, f32)| Goal {
+            road: lane.road,
+            place: streets.lane(lane).at(along).place,
+            beyond: along + extra - streets.road(lane.road).length(),
+        };
+        Self {
+            signposts: town.signposts.get_or_init(|| Signposts::new(streets)),
+            all: spots.iter().map(goal).collect(),
+        }
+    }
+
+    /// The least metres from the end of a road to any.
+    #[inline]
+    fn at_least_from(&self, road: RoadId) -> f32 {
+        let post = self.signposts.at_end_of(road);
+        let by_road = |goal: &Goal| post.at_least_to(self.signposts.at_end_of(goal.road)) + goal.beyond;
+        self.all.iter().map(|goal| goal.place.distance(post.place).max(by_road(goal))).fold(f32::MAX, f32::min)
+    }
 }
 
 impl Town {
@@ -69,6 +108,13 @@ impl Town {
         street.into_iter().flat_map(|street| street.roads).flatten().filter_map(|road| spot_on(road, 0.0)).collect()
     }
 
+    /// For a road that is far from all `goals`: about the metres that [`roads_to`](Self::roads_to) would find, for a fraction of the work.
+    pub fn rough_metres_to(&self, from: RoadId, goals: &[(Spot, f32)]) -> Option<f32> {
+        let goals = Goals::new(self, goals);
+        let is_far = |goal: &Goal| goal.place.distance(goals.signposts.at_end_of(from).place) > EXACT_WITHIN;
+        goals.all.iter().all(is_far).then(|| goals.at_least_from(from)).filter(|&metres| metres < OUT_OF_REACH / 2.0)
+    }
+
     /// The metres and the roads from the end of `from` to the cheapest of `goals`, which are each
     /// a spot and metres to add for it. `toll` adds metres to the turn between two roads.
     pub fn roads_to(
@@ -77,26 +123,15 @@ impl Town {
         goals: &[(Spot, f32)],
         toll: impl Fn(RoadId, RoadId) -> f32,
     ) -> Option<(f32, Vec<RoadId>)> {
-        let (streets, signposts) = (&self.streets, self.signposts.get_or_init(|| Signposts::new(&self.streets)));
-        // Each goal's road and place, and the metres that it counts for beyond the end of that road.
-        let goals: Vec<_> = goals
-            .iter()
-            .map(|&(Spot { lane, along, .. }, extra)| {
-                (lane.road, streets.lane(lane).at(along).place, along + extra - streets.road(lane.road).length())
-            })
-            .collect();
-        let goal_on = |road: RoadId| goals.iter().find(|goal| goal.0 == road);
+        let (streets, goals) = (&self.streets, Goals::new(self, goals));
+        let goal_on = |road: RoadId| goals.all.iter().find(|goal| goal.road == road);
         let cost = |turn: EdgeReference<'_, Turn>| {
             let to = turn.target();
-            signposts.metres(turn.id()) + goal_on(to).map_or(0.0, |goal| goal.2) + toll(turn.source(), to)
+            goals.signposts.metres(turn.id()) + goal_on(to).map_or(0.0, |goal| goal.beyond) + toll(turn.source(), to)
         };
         let estimate = |road: RoadId| {
-            let post = signposts.at_end_of(road);
-            let at_least = |&(goal, place, beyond): &(RoadId, Vec2, f32)| {
-                place.distance(post.place).max(post.at_least_to(signposts.at_end_of(goal)) + beyond)
-            };
-            let metres = goals.iter().map(at_least).fold(f32::MAX, f32::min);
-            if goal_on(road).is_some() { 0.0 } else { metres + LATITUDE * (metres - EXACT_WITHIN).max(0.0) }
+            let metres = if goal_on(road).is_some() { 0.0 } else { goals.at_least_from(road) };
+            metres + LATITUDE * (metres - EXACT_WITHIN).max(0.0)
         };
         let search = |start| {
             // With latitude, a search that went back to the roads that it has left would never be done.

@@ -15,7 +15,7 @@ const TURNING: f32 = 6.0;
 /// The corners of the town in which there is a landmark.
 const CORNERS: [Vec2; 4] = [Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0), Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0)];
 /// Stands for the metres to a landmark that cannot be reached. Unlike infinity, it can be taken from itself.
-const OUT_OF_REACH: f32 = 1e12;
+pub(super) const OUT_OF_REACH: f32 = 1e12;
 
 /// What stands at the end of a road.
 #[derive(Clone, Copy, Debug)]

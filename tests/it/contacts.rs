@@ -50,3 +50,29 @@ fn naive_walkers_do_not_walk_through_a_round_obstacle() {
     assert!(least(walk.iter().map(|at| at.place.distance([10.0, 0.0].into()))) > 3.39);
     assert_near(end(&walk).place.x, 20.0, 0.1);
 }
+
+#[test]
+fn a_crash_is_the_same_whatever_the_speed_of_a_car_far_away() {
+    let crash = |far_speed: f32| {
+        let pair = rushing(9.0, "east", 20.0, 12.0) + &rushing(9.8, "west", 1.0, 12.0);
+        let far = car("rocket", [0.0, 900.0], "east", &[[9000.0, 900.0]]) + &format!("speed = {far_speed}\n");
+        let text =
+            format!("[profiles.reckless]\nsway = 0\nlook_ahead = 0\n[profiles.rocket]\nmax_speed = 200\n{pair}{far}");
+        let tracks = tracks(&text, 2.0);
+        assert!(tracks[0].iter().any(|sample| sample.velocity.x < 0.0), "they have not crashed");
+        [end(&tracks[0]).place, end(&tracks[1]).place]
+    };
+    assert_eq!(crash(1.0), crash(200.0));
+}
+
+#[test]
+fn walkers_in_force_mode_never_sink_into_each_other_or_a_wall_at_any_rate() {
+    for rate in [10, 30, 60] {
+        let stream = |from: i32, to: i32| {
+            format!("[[crowd]]\ncount = 40\narea = [[{from}, -3], [{}, 3]]\ntarget = [{to}, 0]\n", from + 12)
+        };
+        let wall = "[[obstacle]]\nat = [0, 2]\nsize = [0.2, 3]\n";
+        let outcome = measure(&format!("rate = {rate}\n{}{}{wall}", stream(-20, 30), stream(8, -30)), 1, 25.0);
+        assert!(worst(&outcome, Overlap) < 0.1, "{rate}: {outcome:?}");
+    }
+}

@@ -168,3 +168,34 @@ fn downtown_flows_untouched_on_either_side_without_its_reckless_driver() {
         assert_eq!(worst(&measure(&text, 1, 300.0), Metric::RedLightsRun), 0.0);
     }
 }
+
+#[test]
+fn a_far_route_is_within_a_few_percent_of_the_shortest_in_a_town_with_streets_missing() {
+    use petgraph::visit::EdgeRef;
+    use rand::{RngExt, seq::IteratorRandom};
+    let mut rng = jaywalk::drivers::random_stream(1, "missing streets", 0);
+    let mut tile = |column: u32, row: u32| match [column % 4, row % 4] {
+        [0, 2] | [2, 0] if rng.random_bool(0.12) => '#',
+        [0, _] | [_, 0] => '.',
+        _ => '#',
+    };
+    let rows: Vec<String> = (0..=120).map(|row| (0..=120).map(|column| tile(column, row)).collect()).collect();
+    let town = level(&map(&rows)).setup.town;
+    let (graph, mut worst) = (town.streets.graph(), 1.0f32);
+    for _ in 0..40 {
+        let roads = graph.node_indices().filter(|&road| graph[road].is_on_circuit).sample(&mut rng, 2);
+        let lane = jaywalk::roads::LaneId { road: roads[1], number: 0 };
+        let goal = [(jaywalk::roads::Spot { lane, along: 0.0, apart: 0.0 }, 0.0)];
+        let gap = |from, to| {
+            town.streets.road(from).lanes[0].end().place.distance(town.streets.road(to).lanes[0].at(0.0).place)
+        };
+        let metres = |from, to| gap(from, to) + town.streets.road(to).length();
+        let turns = |turn: petgraph::graph::EdgeReference<'_, _>| metres(turn.source(), turn.target());
+        let shortest = petgraph::algo::dijkstra(graph, roads[0], Some(roads[1]), turns)[&roads[1]];
+        let route = [vec![roads[0]], town.roads_to(roads[0], &goal, |_, _| 0.0).unwrap().1].concat();
+        assert!(route.windows(2).all(|pair| graph.contains_edge(pair[0], pair[1])) && route.last() == Some(&roads[1]));
+        let length: f32 = route.windows(2).map(|pair| metres(pair[0], pair[1])).sum();
+        worst = worst.max(if shortest > 600.0 { length / shortest } else { 1.0 });
+    }
+    assert!((1.0..1.1).contains(&worst), "{worst}");
+}

@@ -87,7 +87,8 @@ impl Hazard {
         let gap = gap.min(me.gap(&shape).0);
         // To peel off a wall that it stands beside, it has to use up most of the margin with its tail.
         let is_beside_a_wall = other.sort == Sort::Fixed && towards.dot(me.axis).abs() < ABREAST;
-        let margin = if is_beside_a_wall { (gap - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin) } else { margin };
+        let margin =
+            if is_beside_a_wall { (gap - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin) } else { margin };
         Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
     }
 

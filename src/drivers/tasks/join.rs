@@ -135,8 +135,8 @@ pub(super) fn choices(scene: &Scene<'_>, mind: &Mind) -> Vec<Choice> {
             if effort + PER_ROUTE_METRE * place.distance(me.centre) > least {
                 return false;
             }
-            let route = mind.itinerary.route(scene, choice.lane.road, choice.at.x, mind.itinerary.reached);
-            let toll = route.map_or(UNWANTED * radius, |route| PER_ROUTE_METRE * route.0);
+            let metres = mind.itinerary.metres_to_go(scene, choice.lane.road, choice.at.x);
+            let toll = metres.map_or(UNWANTED * radius, |metres| PER_ROUTE_METRE * metres);
             (choice.toll, least) = (choice.toll + toll, least.min(effort + toll));
             true
         });

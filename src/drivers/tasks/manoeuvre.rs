@@ -279,16 +279,18 @@ fn random_arc(scene: &mut Scene<'_>, mind: &mut Mind) -> (Arc, bool) {
     let (me, profile) = (scene.me.shape, scene.profile);
     let metres = profile.length * mind.whims.random_range(LENGTHS);
     scene.look_around(metres);
-    let mut best = (f32::MIN, 0.0, Arc::default());
+    let (mut best, mut meets_only_walls) = ((f32::MIN, 0.0, Arc::default()), true);
     for (gear, liking) in [(-1.0, 1.0), (1.0, FORWARDS)] {
         for arc in [-1.0, 0.0, 1.0].map(|side| Arc { lock: side / profile.turning_radius, length: gear * metres }) {
-            let free = surrounds(scene, mind).free_on(&me, arc).0;
+            let (free, met) = surrounds(scene, mind).free_on(&me, arc);
+            meets_only_walls &= met.is_none_or(|other| other.sort == Sort::Fixed);
             let score = (free + CRAMPED) * mind.whims.random_range(LUCK) * liking;
             best = if score > best.0 { (score, free, arc) } else { best };
         }
     }
     // Walls will never make room, so between those it is as good as wedged without a touch.
     let is_walled_in = mind.progress.tries > SCRAPES_AFTER
+        && meets_only_walls
         && scene.near.iter().all(|other| other.sort == Sort::Fixed || me.gap(&other.shape).0 > CRAMPED);
     let is_wedged = is_walled_in || scene.near.iter().any(|other| me.gap(&other.shape).0 < TOUCHING);
     (best.2, best.1 < CRAMPED && is_wedged && scene.near.iter().all(|other| other.sort != Sort::Person))
