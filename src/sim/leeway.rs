@@ -15,9 +15,11 @@ pub(super) const BODIES_PER_TASK: usize = 1024;
 /// Metres beyond its path that a body always needs, and that a new leeway has on top of that.
 const LEAST_ROOM: f32 = 0.05;
 const SPARE_ROOM: f32 = 0.3;
+/// The same on top for one that would otherwise be close to something.
+const TIGHT_ROOM: f32 = 0.08;
 /// Seconds of travel by which a new leeway is stretched, and the most metres.
 const STRETCH: f32 = 0.4;
-const LONGEST_STRETCH: f32 = 4.0;
+const LONGEST_STRETCH: f32 = 3.0;
 /// Seconds between looks at whether those who are close still are. Rapier refits its whole tree when a collider goes.
 const REVIEW_EVERY: f32 = 0.25;
 
@@ -61,6 +63,11 @@ impl Leeway {
         Self { ground, is_new: true, is_close: false }
     }
 
+    /// The least that will do for a step or two.
+    fn tight(shape: &Shape, room: Vec2) -> Shape {
+        Shape { half: shape.half + room + TIGHT_ROOM, round: false, ..*shape }
+    }
+
     /// Whether it holds `shape` with so much `room` round that.
     #[inline]
     fn holds(&self, shape: &Shape, room: Vec2) -> bool {
@@ -89,19 +96,31 @@ impl Leeways {
 impl Sim {
     /// Brings the leeways up to date with the bodies and their index.
     pub(super) fn find_close_bodies(&mut self) {
-        let reviews = is_review(self.clock());
-        self.draw_leeways(reviews);
+        let (reviews, dt) = (is_review(self.clock()), self.clock().dt);
+        let gains: Vec<_> =
+            self.profiles.iter().map(|(_, it)| (it.max_force / it.mass * dt).min(2.0 * it.max_speed)).collect();
+        let room_of = |body: &Body| room_needed(&body.chassis, gains[body.profile], dt);
+        self.draw_leeways(reviews, room_of);
         let tasks = self.leeways.all.par_chunks(BODIES_PER_TASK).enumerate();
-        let found: Vec<Vec<u32>> = tasks
-            .map(|(task, leeways)| {
-                let mut found = Vec::new();
-                for (_, id) in leeways.iter().zip(task * BODIES_PER_TASK..).filter(|each| each.0.is_new) {
-                    self.compare_leeway(id, &mut found);
+        let compare = |(task, leeways): (usize, &[Leeway])| {
+            let (mut found, mut shrunk) = (Vec::new(), Vec::new());
+            for (leeway, id) in leeways.iter().zip(task * BODIES_PER_TASK..).filter(|each| each.0.is_new) {
+                let (body, known) = (&self.bodies[id], found.len());
+                let tight = Leeway::tight(&body.chassis.shape, room_of(body));
+                if self.meets(id, &leeway.ground, &mut found) {
+                    // The others have gone by the larger one, which holds it.
+                    found.truncate(known);
+                    shrunk.push((id, tight));
+                    if self.meets(id, &tight, &mut found) {
+                        found.push(id as u32);
+                    }
                 }
-                found
-            })
-            .collect();
+            }
+            (found, shrunk)
+        };
+        let (found, shrunk): (Vec<Vec<u32>>, Vec<Vec<_>>) = tasks.map(compare).unzip();
         let Leeways { all, close, has_let_go, .. } = &mut self.leeways;
+        shrunk.into_iter().flatten().for_each(|(id, tight)| all[id].ground = tight);
         *has_let_go = reviews && !close.is_empty();
         if reviews {
             close.drain(..).for_each(|id| all[id as usize].is_close = false);
@@ -120,11 +139,7 @@ impl Sim {
     }
 
     /// Draws a new leeway for each body that is leaving its own, and in a review for each that is close.
-    fn draw_leeways(&mut self, reviews: bool) {
-        let (dt, profiles) = (self.clock().dt, &self.profiles);
-        let gains: Vec<_> =
-            profiles.iter().map(|(_, it)| (it.max_force / it.mass * dt).min(2.0 * it.max_speed)).collect();
-        let room_of = |body: &Body| room_needed(&body.chassis, gains[body.profile], dt);
+    fn draw_leeways(&mut self, reviews: bool, room_of: impl Fn(&Body) -> Vec2 + Sync) {
         let Leeways { all, overhang, .. } = &mut self.leeways;
         let is_first = all.is_empty();
         all.extend(self.bodies[all.len()..].iter().map(|body| Leeway::drawn(&body.chassis, room_of(body))));
@@ -140,20 +155,16 @@ impl Sim {
         *overhang = 2.0 * overhangs.reduce(|| 0.0, |most, one| if one > most { one } else { most });
     }
 
-    /// Adds `id` to `found` if its leeway meets a solid or another, and the ids of those others.
-    fn compare_leeway(&self, id: usize, found: &mut Vec<u32>) {
+    /// Whether the body `id` would be close to anything with this `ground`. The ids of the others that it meets are added to `found`.
+    fn meets(&self, id: usize, ground: &Shape, found: &mut Vec<u32>) -> bool {
         let (Leeways { all, overhang, .. }, known) = (&self.leeways, found.len());
-        let ground = &all[id].ground;
         self.index.body_grid.near(ground.centre, ground.extent() + overhang, |other| {
             if other != id && ground.overlaps(&all[other].ground) {
                 found.push(other as u32);
             }
         });
         // Walkers bump into the player on foot.
-        if found.len() > known || self.bodies[id].is_on_foot() || self.town.ground.nearest_solid(ground, 0.0).is_some()
-        {
-            found.push(id as u32);
-        }
+        found.len() > known || self.bodies[id].is_on_foot() || self.town.ground.nearest_solid(ground, 0.0).is_some()
     }
 }
 

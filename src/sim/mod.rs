@@ -92,7 +92,7 @@ pub struct Sim {
     crowd: Crowd,
     leeways: leeway::Leeways,
     /// There only while something is in force mode.
-    seating: Option<seating::Seating>,
+    seating: Option<Box<seating::Seating>>,
     touching: Vec<Contact>,
     events: Vec<Event>,
     /// While a stored round is shown: which bodies are in it, by id.

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::{
     Body, Sim,
+    leeway::BODIES_PER_TASK,
     passage::earlier,
     player::Player,
     seating::{PERSON_MASS, Seating},
@@ -59,11 +60,15 @@ impl Sim {
         self.walk_crowd();
         self.seat_bodies();
         self.seat_walkers();
-        let mut rolls = false;
-        for (id, body) in self.bodies.iter_mut().enumerate() {
-            decisions.get(id).into_iter().for_each(|decision| body.take(decision));
-            (body.last_velocity, rolls) = (body.chassis.velocity, rolls | (body.mode != Mode::Force));
-        }
+        let tasks = self.bodies.par_chunks_mut(BODIES_PER_TASK).enumerate().map(|(task, bodies)| {
+            let mut rolls = false;
+            for (body, id) in bodies.iter_mut().zip(task * BODIES_PER_TASK..) {
+                decisions.get(id).into_iter().for_each(|decision| body.take(decision));
+                (body.last_velocity, rolls) = (body.chassis.velocity, rolls | (body.mode != Mode::Force));
+            }
+            rolls
+        });
+        let rolls = tasks.reduce(|| false, |one, other| one | other);
         if rolls {
             self.move_kinematically();
         }

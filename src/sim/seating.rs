@@ -37,11 +37,9 @@ impl Sim {
     pub(super) fn rebuild_physics(&mut self) {
         let mut modes =
             self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups().iter().map(|group| group.mode));
-        self.seating = modes.any(|mode| mode == Mode::Force).then(|| Seating {
-            physics: Physics::new(&self.town.ground),
-            walkers: Vec::new(),
-            close_walkers: Vec::new(),
-            is_settled: false,
+        self.seating = modes.any(|mode| mode == Mode::Force).then(|| {
+            let physics = Physics::new(&self.town.ground);
+            Box::new(Seating { physics, walkers: Vec::new(), close_walkers: Vec::new(), is_settled: false })
         });
         self.bodies.iter_mut().for_each(|body| body.seat = Seat::default());
     }
@@ -75,7 +73,7 @@ impl Sim {
         let (clock, groups) = (self.clock(), self.crowd.groups());
         let player = self.player().map(|player| player.1).filter(|it| it.is_on_foot() && it.mode == Mode::Force);
         let (player, has_force) = (player.map(Body::position), groups.iter().any(|group| group.mode == Mode::Force));
-        let Some(Seating { physics, walkers: seats, close_walkers, .. }) = &mut self.seating else { return };
+        let Some(Seating { physics, walkers: seats, close_walkers, .. }) = self.seating.as_deref_mut() else { return };
         close_walkers.clear();
         if !has_force && player.is_none() {
             return seats.drain(..).for_each(|mut seat| physics.unseat(&mut seat));

@@ -71,8 +71,8 @@ pub struct Push {
 #[derive(Clone, Debug, Default)]
 pub struct Separator {
     grid: NeighbourGrid,
-    /// For each task, the circles of one layer that are pushed, by index.
-    found: Vec<Vec<(u32, Push)>>,
+    /// In the order of one layer of the grid.
+    sorted: Vec<Push>,
     pushes: Vec<Push>,
 }
 
@@ -81,23 +81,19 @@ impl Separator {
     /// circles wants to walk; the others, and those with a zero heading, feel no crowding.
     pub fn pushes(&mut self, circles: &[Circle], headings: &[Vec2], dt: f32, stiffness: f32) -> &[Push] {
         self.grid.rebuild(circles, 0.0);
-        let (grid, share) = (&self.grid, (stiffness * dt).min(1.0));
         self.pushes.clear();
         self.pushes.resize(circles.len(), Push::default());
+        let (grid, share) = (&self.grid, (stiffness * dt).min(1.0));
         for layer in grid.layers.iter().filter(|layer| layer.entries.iter().any(|entry| !entry.is_fixed())) {
-            self.found.resize(layer.entries.len().div_ceil(CIRCLES_PER_TASK), Vec::new());
-            layer.entries.par_chunks(CIRCLES_PER_TASK).zip(&mut self.found).for_each(|(entries, found)| {
-                found.clear();
-                // Where most overlap, looking first whether any do would only add to the work.
-                let mut was_pushed = false;
-                for group in entries.chunks(LANES) {
-                    let known = found.len();
-                    push_group(grid, layer, group, headings, share, was_pushed, found);
-                    was_pushed = found.len() > known;
+            self.sorted.resize(layer.entries.len(), Push::default());
+            let tasks = layer.entries.par_chunks(CIRCLES_PER_TASK).zip(self.sorted.par_chunks_mut(CIRCLES_PER_TASK));
+            tasks.for_each(|(entries, pushes)| {
+                for (group, pushes) in entries.chunks(LANES).zip(pushes.chunks_mut(LANES)) {
+                    push_group(grid, layer, group, headings, share, pushes);
                 }
             });
-            for &(index, push) in self.found.iter().flatten() {
-                self.pushes[index as usize] = push;
+            for (entry, push) in layer.entries.iter().zip(&self.sorted).filter(|pair| !pair.0.is_fixed()) {
+                self.pushes[entry.index as usize] = *push;
             }
         }
         &self.pushes
@@ -138,53 +134,34 @@ impl Lanes {
         self.on_my_point += f32x4::ONE & distance.simd_eq(f32x4::ZERO) & mask;
     }
 
-    /// 1 in each lane whose circle overlaps `other`, which is much less work.
-    #[inline(always)]
-    fn overlaps(&self, other: &Entry) -> f32x4 {
-        let (away_x, away_y) = (self.x - other.position.x, self.y - other.position.y);
-        let reach = self.radius + other.radius;
-        f32x4::ONE & (away_x * away_x + away_y * away_y).simd_lt(reach * reach)
-    }
-
-    /// [`meet`](Self::meet) for circles of another size, which are mostly out of reach.
+    /// The same for circles of another size, which are mostly out of reach.
     #[inline(always)]
     fn meet_strangers(&mut self, others: &[Entry], mask: f32x4) {
         for other in others {
-            if (self.overlaps(other).simd_gt(f32x4::ZERO) & mask).any() {
+            let (away_x, away_y) = (self.x - other.position.x, self.y - other.position.y);
+            let reach = self.radius + other.radius;
+            if ((away_x * away_x + away_y * away_y).simd_lt(reach * reach) & mask).any() {
                 self.meet(other, mask);
             }
         }
     }
 }
 
-/// Adds to `found` the pushes on a `group` of circles from `home`, their layer of the grid.
+/// Works out the `pushes` on a `group` of circles from `home`, their layer of the grid.
 #[inline]
-fn push_group(
-    grid: &NeighbourGrid,
-    home: &Layer,
-    group: &[Entry],
-    headings: &[Vec2],
-    share: f32,
-    is_likely: bool,
-    found: &mut Vec<(u32, Push)>,
-) {
+fn push_group(grid: &NeighbourGrid, home: &Layer, group: &[Entry], headings: &[Vec2], share: f32, pushes: &mut [Push]) {
     let four: [_; LANES] = std::array::from_fn(|lane| &group[lane.min(group.len() - 1)]);
+    let headings = four.map(|entry| headings.get(entry.index as usize).copied().unwrap_or_default());
     let mut lanes = Lanes {
         x: four.map(|entry| entry.position.x).into(),
         y: four.map(|entry| entry.position.y).into(),
         radius: four.map(|entry| entry.radius).into(),
+        heading_x: headings.map(|heading| heading.x).into(),
+        heading_y: headings.map(|heading| heading.y).into(),
         ..Lanes::default()
     };
-    let (all, runs) = (!f32x4::ZERO, home.runs_around(group));
-    let count = |run: &&[Entry]| run.iter().fold(f32x4::ZERO, |count, other| count + lanes.overlaps(other));
-    // A circle always finds itself.
-    let is_pushed = is_likely || runs.as_flattened().iter().map(count).sum::<f32x4>().simd_gt(f32x4::ONE).any();
-    if !is_pushed && grid.layers.len() == 1 {
-        return;
-    }
-    let headings = four.map(|entry| headings.get(entry.index as usize).copied().unwrap_or_default());
-    (lanes.heading_x, lanes.heading_y) = (headings.map(|it| it.x).into(), headings.map(|it| it.y).into());
-    for run in runs.as_flattened().iter().filter(|_| is_pushed) {
+    let all = !f32x4::ZERO;
+    for run in home.runs_around(group).as_flattened() {
         run.iter().for_each(|other| lanes.meet(other, all));
     }
     for layer in grid.layers.iter().filter(|&layer| !std::ptr::eq(layer, home)) {
@@ -199,15 +176,13 @@ fn push_group(
     }
     let [shift_x, shift_y, crowding, on_my_point] =
         [lanes.shift_x, lanes.shift_y, lanes.pressing / lanes.radius, lanes.on_my_point].map(f32x4::to_array);
-    for (lane, entry) in (0..LANES).zip(group) {
+    for (lane, push) in (0..LANES).zip(pushes) {
         let (mut shift, crowding) = (Vec2::new(shift_x[lane], shift_y[lane]), Crowding(crowding[lane]));
+        // A circle always finds itself.
         if on_my_point[lane] > 1.5 {
             shift += grid.layers.iter().map(|layer| part_twins(layer, four[lane])).sum::<Vec2>();
         }
-        if (shift != Vec2::ZERO || crowding != Crowding::default()) && !entry.is_fixed() {
-            let shift = shift * share + crowding.slip(shift, headings[lane], share);
-            found.push((entry.index, Push { shift, crowding }));
-        }
+        *push = Push { shift: shift * share + crowding.slip(shift, headings[lane], share), crowding };
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
     avoidance::{Edge, slide},
     caution::{Approach, BERTH, Footing},
     footways::is_footway,
-    scene::OtherIndex,
+    others::OtherIndex,
     strolling::road_ahead,
     thought::{CALM, Thinker},
 };
@@ -27,10 +27,6 @@ const GLANCE: f32 = 1.2;
 /// Seconds after which one who waits for a gap right across makes do with one in the nearest lane.
 const PATIENCE: f64 = 15.0;
 const NEAREST_LANE: f32 = 5.0;
-/// A car is looked for as far as it goes in this many seconds.
-pub(super) const CAR_LOOKOUT: f32 = 8.0;
-/// The same for a car on the road, by one who is off it. That leaves time to think before jumping.
-pub(super) const PAVEMENT_LOOKOUT: f32 = 1.2;
 
 /// The sides on which a tile can have a kerb.
 const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
@@ -99,7 +95,11 @@ impl Thinker<'_> {
         let has_room = |leap: Vec2| {
             self.world.solids().is_none_or(|solids| solids.is_clear(position, position + leap, self.group.radius))
         };
-        let cars = if is_on_road || caution.kerb != Kerb::Away { self.world.traffic } else { self.world.others };
+        let cars = if is_on_road || caution.kerb != Kerb::Away {
+            &self.world.watch.from_road
+        } else {
+            &self.world.watch.from_pavement
+        };
         self.approaches(cars, self.group.radius + speed * GLANCE, |id, car, approach| {
             let is_off_road = !is_on_road && ground.tiles.at(car.centre).is_road();
             caution.is_watchful |= !is_off_road || approach.edge().is_none_or(|edge| edge.gap < 0.0);
@@ -130,7 +130,7 @@ impl Thinker<'_> {
         let (tiles, now) = (&world.scene.town.ground.tiles, world.scene.clock.time());
         let crosswalk_at = |place| world.scene.town.crosswalks().at(place);
         let next_step = position + course * (self.group.radius + KERB_GAP + speed * STOPPING_TIME);
-        let is_watchful = tiles.at(next_step + wish * CALM).is_road();
+        let is_watchful = tiles.at(next_step + wish * CALM).is_road() != tiles.at(position).is_road();
         let goes = |kerb| Caution {
             is_watchful,
             wish,
@@ -165,7 +165,7 @@ impl Thinker<'_> {
         let far_side = road_ahead(tiles, position, course, WIDEST_ROAD).map_or(NEAREST_LANE, |road| road.end);
         let metres = if now - since > PATIENCE && crosswalk.is_none() { far_side.min(NEAREST_LANE) } else { far_side };
         let mut threat = None;
-        self.approaches(world.traffic, metres, |id, _, approach| {
+        self.approaches(&world.watch.from_road, metres, |id, _, approach| {
             threat = threat.or(approach.forbids(wish, metres / speed, has_turn).then_some(id));
         });
         if threat.is_none() && (has_turn || crosswalk.is_none() || habit == Habit::Jaywalks && !has_green) {

@@ -67,7 +67,7 @@ impl Crowd {
             return Vec::new();
         }
         let (index, dt, groups) = (&mut self.work.others, scene.clock.dt, &self.groups);
-        index.rebuild(scene.others, |_| dt);
+        index.rebuild(scene.others, 0.0, |_| dt);
         let meet = |(number, walker): (usize, &mut Walker)| {
             let (group, from, mut is_moved) = (&groups[usize::from(walker.group)], walker.position, false);
             index.near(scene.others, from, group.radius * (1.0 + HANDS_OFF), |other| {

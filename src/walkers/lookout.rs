@@ -66,7 +66,7 @@ impl<'a> Thinker<'a> {
 
     /// Calls `visit` with each car or person, other than a walker, that has stopped within `reach` metres of `place`.
     fn stopped_near(&self, place: Vec2, reach: f32, visit: &mut dyn FnMut(Stander)) {
-        self.world.others.near(self.world.scene.others, place, reach, |other| {
+        self.world.watch.bodies.near(self.world.scene.others, place, reach, |other| {
             let has_stopped = other.presence != Presence::Fixture && other.velocity.length() <= STANDING_CAR;
             if has_stopped && gap_to(place, &other.shape).0 < reach {
                 visit((other.id, other.shape));
@@ -123,7 +123,7 @@ impl<'a> Thinker<'a> {
     /// It says whether any of them needs watching.
     pub(super) fn add_bodies(&self, wish: Vec2, neighbours: &mut Vec<Neighbour>, edges: &mut Vec<Edge>) -> bool {
         let (me, mut is_any) = (Shape::circle(self.walker.position, self.group.radius), false);
-        self.world.others.near(self.world.scene.others, me.centre, LOOKOUT * me.half.x, |other| {
+        self.world.watch.bodies.near(self.world.scene.others, me.centre, LOOKOUT * me.half.x, |other| {
             let ((gap, towards), berth) = (me.gap(&other.shape), CAR_BERTH * me.half.x);
             is_any |= other.presence == Presence::Person
                 || other.presence == Presence::Vehicle && gap < CAR_WATCH * me.half.x;

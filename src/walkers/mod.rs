@@ -30,6 +30,7 @@ mod knocks;
 mod lookout;
 mod manners;
 mod mind;
+mod others;
 mod scene;
 mod skirting;
 mod stride;
@@ -73,6 +74,7 @@ pub struct Crowd {
     /// Found once there are pedestrians.
     districts: Option<Arc<footways::Districts>>,
     turns: turns::Turns,
+    watch: others::Watch,
     work: Workspace,
 }
 
@@ -83,8 +85,8 @@ struct Workspace {
     circles: Vec<Circle>,
     headings: Vec<Vec2>,
     due: Vec<bool>,
-    others: scene::OtherIndex,
-    traffic: scene::OtherIndex,
+    /// For meeting cars.
+    others: others::OtherIndex,
     /// Unknown whenever targets or groups may have changed.
     census: Option<census::Census>,
 }

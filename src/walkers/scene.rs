@@ -5,11 +5,8 @@ use glam::Vec2;
 use crate::{
     drivers::Clock,
     roads::{Lights, Town},
-    steering::{Circle, NeighbourGrid, Shape},
+    steering::Shape,
 };
-
-/// Metres across a cell of the grid of other bodies.
-const CELL: f32 = 20.0;
 
 /// What a body that is no walker is to walkers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,26 +49,4 @@ pub struct Scene<'a> {
     pub others: &'a [Other<'a>],
     /// The step.
     pub clock: Clock,
-}
-
-/// Finds the [`Other`]s near a place.
-#[derive(Default)]
-pub(super) struct OtherIndex {
-    grid: NeighbourGrid,
-    circles: Vec<Circle>,
-}
-
-impl OtherIndex {
-    /// Each body counts as near wherever it can get to in its `seconds`.
-    pub fn rebuild(&mut self, others: &[Other<'_>], seconds: impl Fn(&Other<'_>) -> f32) {
-        let reach = |other: &Other<'_>| other.shape.radius() + other.velocity.length() * seconds(other);
-        self.circles.clear();
-        self.circles.extend(others.iter().map(|other| Circle::fixed(other.shape.centre, reach(other))));
-        self.grid.rebuild(&self.circles, CELL);
-    }
-
-    #[inline]
-    pub fn near<'a>(&self, others: &'a [Other<'a>], place: Vec2, reach: f32, mut visit: impl FnMut(&'a Other<'a>)) {
-        self.grid.near(place, Vec2::splat(reach), |index| visit(&others[index]));
-    }
 }

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Crowd, Other, Presence, Scene, WALKERS_PER_TASK, Walker,
+    Crowd, Presence, Scene, WALKERS_PER_TASK, Walker,
     census::Census,
     charts::Charts,
     company::Roll,
     footways::Districts,
-    kerb::{CAR_LOOKOUT, PAVEMENT_LOOKOUT},
     mind::{Mind, Stance},
     thought::{ALERT, Decision, Scratch, Thinker, World},
     walker::{Drive, FULLY_RESTED},
@@ -47,9 +46,7 @@ impl Crowd {
         self.minds
             .extend(newcomers.map(|walker| Mind::new(walker, &self.groups[usize::from(walker.group)], self.seed)));
         self.stances.resize(self.walkers.len(), Stance::default());
-        let is_on_road = |other: &Other<'_>| scene.town.ground.tiles.at(other.shape.centre).is_road();
-        self.work.others.rebuild(scene.others, |other| if is_on_road(other) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT });
-        self.work.traffic.rebuild(scene.others, |_| CAR_LOOKOUT);
+        self.watch.update(scene);
         if self.groups.iter().any(|group| group.strolls()) {
             self.districts.get_or_insert_with(|| Arc::new(Districts::new(&scene.town.ground.tiles)));
         }
@@ -102,8 +99,7 @@ impl Crowd {
             stances: &self.stances,
             census,
             grid: self.work.separator.grid(),
-            others: &self.work.others,
-            traffic: &self.work.traffic,
+            watch: &self.watch,
             roll: &Roll::call(groups, &self.walkers, scene),
             charts: &self.charts,
             districts: self.districts.as_deref(),
@@ -132,7 +128,7 @@ impl Crowd {
         let light_at = |id| scene.lights.shown_to_walkers(scene.town.crosswalks().get(id), scene.clock.time());
         self.turns.update(&self.stances, scene.clock.time(), light_at, |id| {
             let (crosswalk, mut is_any) = (scene.town.crosswalks().get(id), false);
-            self.work.others.near(
+            self.watch.bodies.near(
                 scene.others,
                 crosswalk.passage.centre,
                 crosswalk.passage.radius() + CROSSWALK_APPROACH,

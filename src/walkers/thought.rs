@@ -14,7 +14,7 @@ use super::{
     lookout::LOOKOUT,
     manners::{Encounter, Person},
     mind::{Mind, Stance},
-    scene::OtherIndex,
+    others::Watch,
     turns::Turns,
     walker::{Drive, FULLY_RESTED},
     ways::Solids,
@@ -44,9 +44,7 @@ pub(super) struct World<'a> {
     pub census: &'a Census,
     /// Of the walkers.
     pub grid: &'a NeighbourGrid,
-    /// Of all other bodies: as far as they matter to one who is off the road, and to one who is on it or about to be.
-    pub others: &'a OtherIndex,
-    pub traffic: &'a OtherIndex,
+    pub watch: &'a Watch,
     pub roll: &'a Roll,
     pub charts: &'a Charts,
     pub districts: Option<&'a Districts>,
@@ -228,7 +226,7 @@ impl<'a> Thinker<'a> {
         if decision.state == State::Queueing || stance.wanted.length() < wish.length() / 2.0 && !stance.makes_way {
             (decision.state, stance.waits_for) = (State::Queueing, verdict.is_behind);
         }
-        let is_in_traffic = stance.kerb != Kerb::Away || is_watchful || has_bodies_near;
+        let is_in_traffic = matches!(stance.kerb, Kerb::Waiting { .. }) || is_watchful || has_bodies_near;
         let is_a_worry = |other: &Neighbour| {
             let could_close = (stance.speed + other.velocity.length()) * CALM;
             other.offset.length() < other.reach + could_close || other.danger(wish) > 0.0

@@ -54,7 +54,7 @@ fn naive_walkers_do_not_walk_through_a_round_obstacle() {
 #[test]
 fn a_crash_is_the_same_whatever_the_speed_of_a_car_far_away() {
     let crash = |far_speed: f32| {
-        let pair = rushing(9.0, "east", 20.0, 12.0) + &rushing(9.8, "west", 1.0, 12.0);
+        let pair = rushing(0.0, "east", 200.0, 12.0) + &rushing(8.0, "west", -200.0, 12.0);
         let far = car("rocket", [0.0, 900.0], "east", &[[9000.0, 900.0]]) + &format!("speed = {far_speed}\n");
         let text =
             format!("[profiles.reckless]\nsway = 0\nlook_ahead = 0\n[profiles.rocket]\nmax_speed = 200\n{pair}{far}");

@@ -1,0 +1,64 @@
+//! Finding the bodies near a walker that are no walkers.
+
+use glam::Vec2;
+
+use super::{Other, Scene, thought::ALERT};
+use crate::steering::{Circle, NeighbourGrid};
+
+/// Metres across a cell of a grid of other bodies.
+const CELL: f32 = 20.0;
+/// A car is looked for as far as it goes in this many seconds.
+const CAR_LOOKOUT: f32 = 8.0;
+/// The same for a car on the road, by one who is off it. That leaves time to think before jumping.
+const PAVEMENT_LOOKOUT: f32 = 1.2;
+/// Metres that a body may move before all are sorted again.
+const PLAY: f32 = 2.5;
+
+/// Finds the [`Other`]s near a place.
+#[derive(Clone, Default)]
+pub(super) struct OtherIndex {
+    grid: NeighbourGrid,
+    circles: Vec<Circle>,
+}
+
+impl OtherIndex {
+    /// Each body counts as near within `play` metres of wherever it can get to in its `seconds`.
+    pub fn rebuild(&mut self, others: &[Other<'_>], play: f32, seconds: impl Fn(&Other<'_>) -> f32) {
+        let reach = |other: &Other<'_>| other.shape.radius() + play + other.velocity.length() * seconds(other);
+        self.circles.clear();
+        self.circles.extend(others.iter().map(|other| Circle::fixed(other.shape.centre, reach(other))));
+        self.grid.rebuild(&self.circles, CELL);
+    }
+
+    #[inline]
+    pub fn near<'a>(&self, others: &'a [Other<'a>], place: Vec2, reach: f32, mut visit: impl FnMut(&'a Other<'a>)) {
+        self.grid.near(place, Vec2::splat(reach), |index| visit(&others[index]));
+    }
+}
+
+/// The other bodies, for each way in which a thought asks after them.
+#[derive(Clone, Default)]
+pub(super) struct Watch {
+    /// By where they are.
+    pub bodies: OtherIndex,
+    /// By where they may come: for one who is off the road, and for one who is on it or about to be.
+    pub from_pavement: OtherIndex,
+    pub from_road: OtherIndex,
+}
+
+impl Watch {
+    /// Sorts them again about as often as an alert walker thinks, and at once if one has gone far.
+    pub fn update(&mut self, &Scene { others, town, clock, .. }: &Scene<'_>) {
+        let has_stayed =
+            |(known, now): (&Circle, &Other<'_>)| known.position.distance_squared(now.shape.centre) < PLAY * PLAY;
+        let known = &self.bodies.circles;
+        let is_due = clock.step.is_multiple_of((ALERT / clock.dt).ceil() as u64);
+        if !is_due && known.len() == others.len() && known.iter().zip(others).all(has_stayed) {
+            return;
+        }
+        let is_on_road = |other: &Other<'_>| town.ground.tiles.at(other.shape.centre).is_road();
+        self.bodies.rebuild(others, PLAY, |_| 0.0);
+        self.from_pavement.rebuild(others, PLAY, |it| if is_on_road(it) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT });
+        self.from_road.rebuild(others, PLAY, |_| CAR_LOOKOUT);
+    }
+}
