@@ -58,9 +58,9 @@ pub(crate) struct Physics {
 }
 
 impl Physics {
-    /// Holds the walls and obstacles of `ground`, and no body.
-    pub fn new(ground: &Ground) -> Self {
-        Self { close: World::with_solids(ground), cars: Vec::new(), walkers: Vec::new() }
+    /// Holds the walls and obstacles of `ground`, and none yet of about so many `bodies`.
+    pub fn new(ground: &Ground, bodies: usize) -> Self {
+        Self { close: World::with_solids(ground, bodies), cars: Vec::new(), walkers: Vec::new() }
     }
 
     fn world(&mut self, home: Home) -> &mut World {
@@ -122,7 +122,7 @@ mod tests {
         let path = |home_at: fn(u8) -> Home| {
             let shape = Shape::rectangle(Vec2::ONE, Vec2::X, Vec2::new(4.0, 2.0));
             let mut chassis = Chassis { shape, velocity: Vec2::X, spin: 0.0 };
-            let (mut physics, mut seat) = (Physics::new(&Ground::default()), Seat::default());
+            let (mut physics, mut seat) = (Physics::new(&Ground::default(), 1), Seat::default());
             for step in 0..120 {
                 let material = Some(Material { mass: 900.0, bounce: 0.2 });
                 physics.seat(&mut seat, Some(home_at(step)), || Make { chassis, material, is_walker: false });

@@ -94,14 +94,19 @@ impl Clone for World {
 }
 
 impl World {
-    /// One that holds the walls and obstacles of `ground`.
-    pub(super) fn with_solids(ground: &Ground) -> Self {
+    /// One that holds the walls and obstacles of `ground`, and will hold up to about so many `bodies`.
+    pub(super) fn with_solids(ground: &Ground, bodies: usize) -> Self {
+        /// With fewer colliders than this, balancing the tree of the broad phase costs more than it saves.
+        const TOO_FEW_TO_BALANCE: usize = 128;
         let mut world = Self::default();
-        // A margin that goes by each body's size, so that Rapier looks less often for what a car may touch.
-        world.0.broad_phase.adaptive_change_detection_margin = true;
         for solid in ground.solids() {
             world.0.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
         }
+        if world.colliders() + bodies < TOO_FEW_TO_BALANCE {
+            world.0.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
+        }
+        // A margin that goes by each body's size, so that Rapier looks less often for what a car may touch.
+        world.0.broad_phase.adaptive_change_detection_margin = true;
         world
     }
 

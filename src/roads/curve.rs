@@ -263,8 +263,19 @@ impl Fitter<'_> {
     /// For each kerb, how near the car comes to it, in metres.
     fn gaps(&self, line: &Line) -> impl Iterator<Item = f32> {
         let step = (self.build.size.x / 6.0).max(line.length() / 120.0);
-        let outlines: Vec<_> =
-            line.poses(step).map(|(_, pose)| self.build.at(&pose)).map(|it| (it, it.extent() + KERB_GAP)).collect();
+        let mut outlines = Vec::with_capacity(32);
+        for piece in line.pieces() {
+            let mut add = |outline: Shape| outlines.push((outline, outline.extent() + KERB_GAP));
+            if piece.start.bend == 0.0 {
+                // On a straight it sweeps one rectangle.
+                let outline = self.build.at(&piece.start.after(piece.length() / 2.0));
+                add(Shape { half: outline.half + Vec2::X * piece.length() / 2.0, ..outline });
+            } else {
+                let parts = (piece.length() / step).ceil();
+                (0..=parts as u16)
+                    .for_each(|part| add(self.build.at(&piece.start.after(piece.length() * f32::from(part) / parts))));
+            }
+        }
         self.kerbs.iter().map(move |kerb| {
             let extent = kerb.extent();
             let near =

@@ -38,7 +38,7 @@ impl Sim {
         let mut modes =
             self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups().iter().map(|group| group.mode));
         self.seating = modes.any(|mode| mode == Mode::Force).then(|| {
-            let physics = Physics::new(&self.town.ground);
+            let physics = Physics::new(&self.town.ground, self.bodies.len() + self.crowd.walkers().len());
             Box::new(Seating { physics, walkers: Vec::new(), close_walkers: Vec::new(), is_settled: false })
         });
         self.bodies.iter_mut().for_each(|body| body.seat = Seat::default());
