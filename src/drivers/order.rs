@@ -69,10 +69,14 @@ pub(super) fn earliest_ticket(
     wanted.moved(1, scene.me.id).min(claim.ticket)
 }
 
-/// The first ticket from `wanted` on, and no later than its own, with which `claim` goes before nobody who is moving.
-pub(super) fn earliest_passing_the_waiting(scene: &Scene<'_>, claim: &Claim, mut wanted: Ticket) -> Ticket {
+/// The first ticket from `wanted` on, and no later than its own, with which `claim` goes before nobody who is
+/// driving up to it.
+pub(super) fn earliest_for_manoeuvre(scene: &Scene<'_>, claim: &Claim, mut wanted: Ticket) -> Ticket {
     scene.world.claimants_near(claim.bounds.centre(), claim.bounds.extent(), &mut |id, signal| {
-        for other in signal.claims().filter(|_| id != scene.me.id && !signal.is_waiting()) {
+        let speed = signal.velocity.length();
+        let needs = scene.profile.stopping_distance(speed) + SLIPPING_TIME / 2.0 * speed;
+        let is_upon_it = |other: &&Claim| other.next(needs).any(|theirs| claim.comes_within(ON_IT, &theirs));
+        for other in signal.claims().filter(|_| id != scene.me.id && !signal.is_waiting()).filter(is_upon_it) {
             wanted = wanted.max(other.ticket.moved(1, scene.me.id));
         }
     });
@@ -95,6 +99,18 @@ mod tests {
             let claim = Claim::new(Ticket::new(9, 0), scene.way.legs().iter().copied(), false);
             earliest_ticket(scene, &claim, LaneId::default(), Ticket::new(1, 0), |_| 0.0) < Ticket::new(5, 1)
         })
+    }
+
+    #[test]
+    fn a_manoeuvre_goes_before_one_who_waits_or_is_far_off_but_not_before_one_who_is_upon_it() {
+        let goes_first = |(metres, speed): (f32, f32)| {
+            let fixture = Fixture::new(Profile::safe(), 0.0).with_car(Vec2::new(10.0, -metres), Vec2::Y, speed);
+            fixture.claiming(5, 60.0, 0.0).ask(|scene| {
+                let claim = Claim::new(Ticket::new(9, 0), scene.way.legs().iter().copied(), true);
+                earliest_for_manoeuvre(scene, &claim, Ticket::new(1, 0)) < Ticket::new(5, 1)
+            })
+        };
+        assert_eq!([(4.0, 0.0), (40.0, 8.0), (20.0, 8.0)].map(goes_first), [true, true, false]);
     }
 
     #[test]

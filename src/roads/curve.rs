@@ -25,6 +25,8 @@ const BENDING_COST: f32 = 40.0;
 const FIRST_NUDGE: f32 = 1.6;
 const LAST_NUDGE: f32 = 0.09;
 const MOST_TRIED: usize = 1200;
+/// The share of its cost that a round of nudges must get a polygon below, for another of that size.
+const WORTHWHILE: f32 = 0.9;
 /// The radius in metres of a corner that is hardly one.
 const WIDEST_RADIUS: f32 = 60.0;
 
@@ -312,7 +314,7 @@ impl Fitter<'_> {
         })
     }
 
-    /// A pattern search: it keeps every nudge that helps, and halves them when none does.
+    /// A pattern search: it keeps every nudge that helps, and halves them when they hardly do.
     fn nudged(&self) -> Vec<Corner> {
         let (mut corners, mut nudge, mut tried) = (self.wanted.clone(), FIRST_NUDGE, 0);
         let mut least = self.cost_below(&corners, f32::MAX).unwrap_or(f32::MAX);
@@ -331,7 +333,7 @@ impl Fitter<'_> {
                     tried += 1;
                 }
             }
-            nudge /= if least < before { 1.0 } else { 2.0 };
+            nudge /= if least < WORTHWHILE * before { 1.0 } else { 2.0 };
         }
         corners
     }

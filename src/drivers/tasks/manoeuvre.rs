@@ -218,7 +218,7 @@ impl Manoeuvre {
         let ticket = *mind
             .tickets
             .kept
-            .get_or_insert_with(|| order::earliest_passing_the_waiting(scene, &claim, Ticket::new(since, scene.me.id)));
+            .get_or_insert_with(|| order::earliest_for_manoeuvre(scene, &claim, Ticket::new(since, scene.me.id)));
         claim.ticket = ticket;
         mind.signal.claims[0] = Some(claim);
         let precedence = [Some((ticket, scene.way.length())), None];
