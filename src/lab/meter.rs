@@ -107,7 +107,7 @@ impl Meter {
         let group_of = |body: &Body| tally_of_body(&self.profile_tallies, self.player_tally, body);
         let tracks = (self.tracks.par_chunks_mut(BODIES_PER_TASK), self.cars.par_chunks_mut(BODIES_PER_TASK));
         let tasks = (sim.bodies().par_chunks(BODIES_PER_TASK), tracks).into_par_iter().enumerate();
-        let follow = |(task, (bodies, (tracks, cars))): (usize, (&[Body], (&mut [Option<Track>], &mut [CarTrack])))| {
+        let parts = tasks.flat_map_iter(|(task, (bodies, (tracks, cars)))| {
             let mut parts: Vec<(usize, Tally)> = Vec::new();
             for (((body, track), car), id) in bodies.iter().zip(tracks).zip(cars).zip((task * BODIES_PER_TASK) as u32..)
             {
@@ -123,8 +123,8 @@ impl Meter {
                 }
             }
             parts
-        };
-        tasks.flat_map_iter(follow).collect()
+        });
+        parts.collect()
     }
 
     /// The same for the walkers.
