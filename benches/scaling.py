@@ -33,12 +33,12 @@ def wood(trees: int) -> str:
 
 
 def cost(level: str) -> tuple[float, float]:
-    """Seconds and megabytes for twenty simulated seconds, loading included: the quickest of three runs."""
+    """Seconds and megabytes for ten simulated seconds, loading included: the quicker of two runs."""
     LEVEL.write_text(level)
     runs = []
-    for _ in range(3):
+    for _ in range(2):
         started = time.perf_counter()
-        child = subprocess.Popen([sys.argv[1], "run", LEVEL, "--seconds", "20"], stdout=subprocess.DEVNULL)
+        child = subprocess.Popen([sys.argv[1], "run", LEVEL, "--seconds", "10"], stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         if status != 0:
             sys.exit(f"{LEVEL} did not run")

@@ -309,4 +309,17 @@ mod balance {
         let walls = walls + &[1.8, 2.7].map(|y| format!("[[obstacle]]\nat = [10, {y}]\nsize = [12, 1]\n")).concat();
         assert_eq!(shift(&walls).rounds_stuck, 1.0);
     }
+
+    #[test]
+    fn a_courier_edges_out_from_among_people_who_stand_round_the_van_and_knocks_nobody_over() {
+        let town = bakery_street("", "clock = 70\ntime_bonus = 0");
+        let van = level(&town).setup.player.unwrap().car.position;
+        let ring = [-2.9f32, 2.9]
+            .into_iter()
+            .flat_map(|x| (-2..=2i8).map(move |y| van + jaywalk::Vec2::new(x, 0.85 * f32::from(y))));
+        let places: Vec<_> = ring.map(|place| [place.x / 10.0, -place.y / 10.0]).collect();
+        let text = format!("{town}\n[[crowd]]\nplaces = {places:?}").replace("[[12,", "[[17,");
+        let shift = deliver(&Arc::new(level(&text)), Nerve::WatchesTraffic, 0).unwrap();
+        assert!(shift.delivered > 0 && shift.knocked_over == 0 && !shift.was_stuck, "{shift:?}");
+    }
 }

@@ -18,6 +18,8 @@ const LOOKOUT: f32 = 40.0;
 /// What it may add to the planned lock, in shares of full lock, and the speed in m/s at which it may back away.
 const SWERVES: [f32; 7] = [0.0, 0.12, -0.12, 0.3, -0.3, 0.7, -0.7];
 const BACKING_AWAY: f32 = -7.0;
+/// The speed in m/s at which it may edge on.
+const CREEP: f32 = 1.0;
 /// Metres after which it may steer back.
 const SWERVE_LENGTH: f32 = 5.0;
 /// The share of the van's force that it counts on.
@@ -73,7 +75,8 @@ pub(super) fn dodge(sim: &Sim, van: &Body, planned: Choice, hit_speed: f32) -> C
     if street.danger(planned, planned.lock, false) == 0.0 {
         return planned;
     }
-    let speeds = [planned.speed, planned.speed / 2.0, profile.max_speed, 0.0, BACKING_AWAY];
+    let speeds =
+        [planned.speed, planned.speed / 2.0, planned.speed.clamp(-CREEP, CREEP), profile.max_speed, 0.0, BACKING_AWAY];
     let locks = SWERVES.map(|share| planned.lock + share / profile.turning_radius);
     let choices = locks.into_iter().flat_map(|lock| speeds.map(|speed| Choice { lock, speed }));
     let better = |best: (f32, Choice), choice: Choice| {
@@ -88,6 +91,12 @@ pub(super) fn dodge(sim: &Sim, van: &Body, planned: Choice, hit_speed: f32) -> C
         if cost < best.0 { (cost, choice) } else { best }
     };
     choices.fold((f32::MAX, planned), better).1
+}
+
+/// The speed in m/s at which the van may come at a person. Those who stand round it would never
+/// leave by themselves, and a creep only nudges them aside.
+fn harmless(person: &Seen) -> f32 {
+    if person.is_standing() { CREEP } else { BUMP_SPEED }
 }
 
 impl Street<'_> {
@@ -117,7 +126,7 @@ impl Street<'_> {
                 let (gap, towards) = me.gap(&other.shape);
                 let closing = (me.axis * speed - other.velocity).dot(towards);
                 match other.sort {
-                    Sort::Person if gap < CLEAR_OF_PERSON && speed * me.axis.dot(towards) > BUMP_SPEED => {
+                    Sort::Person if gap < CLEAR_OF_PERSON && speed * me.axis.dot(towards) > harmless(other) => {
                         worst = worst.max(KNOCK + soon);
                     }
                     Sort::Car if gap < CLEAR_OF_HIT && closing > HIT_SHARE * self.hit_speed => {
