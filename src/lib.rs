@@ -34,6 +34,7 @@ pub mod lab;
 pub mod level;
 pub mod map;
 pub mod motion;
+mod quick;
 pub mod roads;
 pub mod round;
 pub mod sim;

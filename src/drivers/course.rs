@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::{scene::Scene, swerve::Swerve};
 use crate::{
     map::Side,
+    quick::prefetch,
     roads::{LaneId, Line, Passage, Piece, Pose, Section, Town},
     steering::Shape,
 };
@@ -79,6 +80,13 @@ impl Course {
         let mut course = Self { along, stages: vec![Stage::new(town, lane, 0.0)], ..Self::default() };
         course.lay(town);
         course
+    }
+
+    /// Starts to bring its stages and its line into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&*self.stages);
+        prefetch(self.line.pieces());
     }
 
     #[inline]

@@ -17,7 +17,7 @@ use super::{
     sees,
     tasks::{Aim, Goal, Task, Transition},
 };
-use crate::roads::Town;
+use crate::{quick::prefetch, roads::Town};
 
 /// The longest step, in seconds, for which a thought may wait to take effect.
 const SHORT_STEP: f32 = 1.0 / 45.0;
@@ -133,6 +133,15 @@ impl Driver {
         const AT_ONCE: u32 = 64;
         let waits = clock.step == 0 && me.id >= AT_ONCE && me.velocity == Vec2::ZERO && !self.mind.itinerary.wanders();
         waits.then(|| 1 + me.id % (1.0 / clock.dt).ceil() as u32)
+    }
+
+    /// Starts to bring into the cache what every thought reads.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch(&*self.mind);
+        if let Task::Cruise(cruise) = &self.task {
+            cruise.course.prefetch();
+        }
     }
 
     /// Looks round and thinks. What comes of it is acted on when it next steers, so a host can do

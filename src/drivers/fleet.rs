@@ -6,7 +6,10 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Clock, Decision, Driver, Profile, Scratch, Seen, Signal, Snapshot, Surroundings, Tally, board::Board};
-use crate::roads::{Build, Lights, RoadId, Town};
+use crate::{
+    quick::{prefetch, preparing},
+    roads::{Build, Lights, RoadId, Town},
+};
 
 /// Cars in one task of steering, and in one of thinking, which is slower. One task's worth is not shared between threads.
 const STEERERS_PER_TASK: usize = 256;
@@ -206,12 +209,18 @@ impl Fleet {
                 (drivers.par_chunks_mut(THINKERS_PER_TASK), thoughts.par_chunks(THINKERS_PER_TASK), &mut *scratch);
             each.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, scratch))| {
                 let all = drivers.iter_mut().zip(thoughts).zip(task * THINKERS_PER_TASK..);
-                for ((driver, _), index) in all.filter(|((_, thought), _)| **thought == Thought::Due) {
+                let due = all.filter(|((_, thought), _)| **thought == Thought::Due);
+                let prepare = |((driver, _), index): &((&mut D, _), usize)| {
+                    (**driver).borrow().prefetch();
+                    prefetch(&cars[*index]);
+                };
+                for ((driver, _), index) in preparing(due, prepare) {
                     driver.borrow_mut().reflect(&cars[index], host.profile(index), &world, clock, scratch);
                 }
             });
             news.clear();
-            for index in (0..count).filter(|&index| thoughts[index] != Thought::NotDue) {
+            let thinkers = (0..count).filter(|&index| thoughts[index] != Thought::NotDue);
+            for index in preparing(thinkers, |&index| prefetch(drivers[index].borrow().signal())) {
                 let (driver, id): (&Driver, _) = (drivers[index].borrow(), cars[index].id);
                 board.post(id, Some(driver.signal()));
                 tallies.resize(tallies.len().max(id as usize + 1), Tally::default());

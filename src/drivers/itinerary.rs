@@ -37,6 +37,8 @@ mod odds {
     /// By [`Dislike`](super::Dislike).
     pub const SHUNNED: [f64; 3] = [1e-4, 1e-13, 1e-40];
     pub const NO_WAY_OUT: f64 = 1e-34;
+    /// Beside a turn with these odds, going back is not thought of.
+    pub const GOOD_ENOUGH: f64 = 1e-3;
     /// Back down the same street: in one go, and by going to and fro.
     pub const BACK: f64 = 1e-9;
     pub const BACK_AWKWARDLY: f64 = 1e-30;
@@ -240,8 +242,14 @@ impl Itinerary {
 
     /// A random road onward from `from`, for a car that has to stay in `lane` if one is given.
     fn draw(&mut self, scene: &Scene<'_>, from: RoadId, lane: Option<u8>) -> Option<RoadId> {
-        let options: Vec<_> =
-            scene.town.streets.turns(from).map(|(to, turn)| (to, self.odds(scene, from, to, turn, lane))).collect();
+        let (turns, odds) = (|| scene.town.streets.turns(from), |to, turn| self.odds(scene, from, to, turn, lane));
+        let mut options: Vec<_> =
+            turns().map(|(to, turn)| (to, if turn.is_back { 0.0 } else { odds(to, turn) })).collect();
+        // To find out whether a U-turn fits takes long, and it is drawn only for want of anything better.
+        if options.iter().all(|option| option.1 < odds::GOOD_ENOUGH) {
+            let backs = options.iter_mut().zip(turns()).filter(|(_, (_, turn))| turn.is_back);
+            backs.for_each(|(option, (to, turn))| option.1 = odds(to, turn));
+        }
         let drawn = options.choose_weighted(&mut self.turns, |option| option.1).ok().or(options.first())?.0;
         self.recent.rotate_right(1);
         self.recent[0] = drawn;

@@ -147,6 +147,12 @@ impl Clock {
         self.step as f64 * f64::from(self.dt)
     }
 
+    /// Whether this step is one of those that come round every so many `seconds`.
+    #[inline]
+    pub(crate) fn is_every(&self, seconds: f32) -> bool {
+        self.step.is_multiple_of((seconds / self.dt).ceil() as u64)
+    }
+
     /// Seconds since `step`.
     #[inline]
     pub fn since(&self, step: u64) -> f32 {

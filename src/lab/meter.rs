@@ -103,7 +103,7 @@ impl Meter {
 
     /// What the cars and the player add to each tally in this step.
     fn follow_bodies(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
-        let (step, time, dt) = (sim.clock().step, self.time, self.dt);
+        let (step, time, rate) = (sim.clock().step, self.time, sim.rate() as f32);
         let group_of = |body: &Body| tally_of_body(&self.profile_tallies, self.player_tally, body);
         let tracks = (self.tracks.par_chunks_mut(BODIES_PER_TASK), self.cars.par_chunks_mut(BODIES_PER_TASK));
         let tasks = (sim.bodies().par_chunks(BODIES_PER_TASK), tracks).into_par_iter().enumerate();
@@ -117,7 +117,7 @@ impl Meter {
                     Some(known) => &mut parts[known].1,
                     None => &mut parts.push_mut((group, Tally::default())).1,
                 };
-                sample.add_to(track, tally, time, dt);
+                sample.add_to(track, tally, time, rate);
                 if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
                     car.follow(sim, id, body, tally);
                 }
@@ -129,7 +129,7 @@ impl Meter {
 
     /// The same for the walkers.
     fn follow_walkers(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
-        let (time, dt, mut rest, mut first_id) = (self.time, self.dt, &mut self.tracks[..], 0);
+        let (time, rate, mut rest, mut first_id) = (self.time, sim.rate() as f32, &mut self.tracks[..], 0);
         // Ids have gaps, so each task is cut the tracks up to its last.
         let tasks: Vec<_> = (sim.crowd().walkers().chunks(WALKERS_PER_TASK))
             .filter_map(|walkers| {
@@ -147,7 +147,7 @@ impl Meter {
                         &mut tracks[walker.id as usize - first],
                         &mut tally,
                         time,
-                        dt,
+                        rate,
                     );
                 }
                 parts.push((self.crowd_tallies[usize::from(group)], tally));

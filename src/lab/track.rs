@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::tally::Tally;
 use crate::{
     drivers::State,
+    quick::larger,
     sim::{Body, Role, Sim, Walker},
 };
 
@@ -55,12 +56,6 @@ pub(super) struct Sample {
     has_parked: bool,
 }
 
-/// Quicker than `f32::max`, which also sees to NaN.
-#[inline]
-fn larger(one: f32, other: f32) -> f32 {
-    if other > one { other } else { one }
-}
-
 fn is_idle(state: State) -> bool {
     matches!(state, State::Parked | State::Calling | State::Standing)
 }
@@ -97,11 +92,11 @@ impl Sample {
         Self { position: walker.position, velocity: walker.velocity, state: walker.state, goal, has_parked: false }
     }
 
-    /// Adds it to its `track`, which it starts if need be, and to the `tally`, after a step of `dt` seconds up to `time`.
+    /// Adds it to its `track`, which it starts if need be, and to the `tally`, after a step up to `time`, of which there are `rate` in a second.
     #[inline(always)]
-    pub fn add_to(&self, track: &mut Option<Track>, tally: &mut Tally, time: f64, dt: f32) {
+    pub fn add_to(&self, track: &mut Option<Track>, tally: &mut Tally, time: f64, rate: f32) {
         if let Some(track) = track {
-            return track.follow(self, tally, time, dt);
+            return track.follow(self, tally, time, rate);
         }
         let (&Self { position, velocity, .. }, was_sent) = (self, self.goal.is_some());
         (tally.count, tally.sent) = (tally.count + 1, tally.sent + u64::from(was_sent));
@@ -116,8 +111,8 @@ impl Track {
     }
 
     #[inline(always)]
-    fn follow(&mut self, now: &Sample, tally: &mut Tally, time: f64, dt: f32) {
-        let (speed, change) = (now.position.distance(self.position) / dt, now.velocity - self.velocity);
+    fn follow(&mut self, now: &Sample, tally: &mut Tally, time: f64, rate: f32) {
+        let (speed, change) = (now.position.distance(self.position) * rate, now.velocity - self.velocity);
         let (acceleration, jerk) = (change.length_squared(), (change - self.change).length_squared());
         tally.peak_acceleration = larger(tally.peak_acceleration, acceleration);
         tally.peak_jerk = larger(tally.peak_jerk, jerk);
@@ -145,7 +140,7 @@ impl Track {
                 }
             }
             if self.has_arrived {
-                tally.overshoot = tally.overshoot.max(stop_distance - offset.dot(self.approach));
+                tally.overshoot = larger(tally.overshoot, stop_distance - offset.dot(self.approach));
             }
             if self.has_arrived || now.state == State::Queueing {
                 tally.shake[0].add(speed);

@@ -34,19 +34,34 @@ impl Home {
 
 /// Where a body is in Rapier, if anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Seat(Option<(Home, RigidBodyHandle)>);
+pub(crate) struct Seat {
+    /// It keeps this while it is in the close world, so that the bodies of an open one stay in the order of their ids.
+    open: Option<(Home, RigidBodyHandle)>,
+    close: Option<RigidBodyHandle>,
+}
 
 impl Seat {
-    /// Its handle, if it is in an open world.
     #[inline]
-    pub fn open(self) -> Option<RigidBodyHandle> {
-        self.0.filter(|seat| seat.0 != Home::Close).map(|seat| seat.1)
+    fn taken(self) -> Option<(Home, RigidBodyHandle)> {
+        self.close.map(|handle| (Home::Close, handle)).or(self.open)
     }
 
-    /// Its handle, if it is in the close world.
+    /// The world that moves it.
+    #[inline]
+    pub fn home(self) -> Option<Home> {
+        self.taken().map(|taken| taken.0)
+    }
+
+    /// Its handle, if an open world moves it.
+    #[inline]
+    pub fn open(self) -> Option<RigidBodyHandle> {
+        self.open.filter(|_| self.close.is_none()).map(|open| open.1)
+    }
+
+    /// Its handle, if the close world does.
     #[inline]
     pub fn close(self) -> Option<RigidBodyHandle> {
-        self.0.filter(|seat| seat.0 == Home::Close).map(|seat| seat.1)
+        self.close
     }
 }
 
@@ -75,22 +90,33 @@ impl Physics {
 
     /// The world and the handle of the body in `seat`.
     pub fn find(&mut self, seat: Seat) -> Option<(&mut World, RigidBodyHandle)> {
-        seat.0.map(|(home, handle)| (self.world(home), handle))
+        seat.taken().map(|(home, handle)| (self.world(home), handle))
     }
 
     /// Takes out the body in `seat`.
     pub fn unseat(&mut self, seat: &mut Seat) {
-        if let Some((world, handle)) = self.find(std::mem::take(seat)) {
-            world.remove(handle);
-        }
+        let Seat { open, close } = std::mem::take(seat);
+        open.into_iter().for_each(|(home, handle)| self.world(home).remove(handle));
+        close.into_iter().for_each(|handle| self.close.remove(handle));
     }
 
     /// Moves the body in `seat` to `home`, or out of Rapier, unless it is there already.
     #[inline]
     pub fn seat(&mut self, seat: &mut Seat, home: Option<Home>, make: impl FnOnce() -> Make) {
-        if seat.0.map(|seat| seat.0) != home {
-            self.unseat(seat);
-            *seat = Seat(home.map(|home| (home, self.world(home).insert(&make(), home == Home::Close))));
+        match (home, seat.open) {
+            _ if home == seat.home() => {}
+            (Some(Home::Close), open) => {
+                open.into_iter().for_each(|(home, handle)| self.world(home).suspend(handle));
+                seat.close = Some(self.close.insert(&make(), true));
+            }
+            (Some(home), Some((kept, handle))) if home == kept => {
+                seat.close.take().into_iter().for_each(|handle| self.close.remove(handle));
+                self.world(home).resume(handle, &make().chassis);
+            }
+            _ => {
+                self.unseat(seat);
+                seat.open = home.map(|home| (home, self.world(home).insert(&make(), false)));
+            }
         }
     }
 
@@ -103,7 +129,7 @@ impl Physics {
     pub fn bytes(&self) -> usize {
         const BODY_BYTES: usize = 500;
         const COLLIDER_BYTES: usize = 1500;
-        self.bodies() * BODY_BYTES + self.close.colliders() * COLLIDER_BYTES
+        (self.bodies() + self.close.bodies()) * BODY_BYTES + self.close.colliders() * COLLIDER_BYTES
     }
 }
 

@@ -63,20 +63,27 @@ impl Make {
 }
 
 /// A Rapier world without gravity that can be cloned.
-pub(crate) struct World(PhysicsWorld);
+pub(crate) struct World {
+    rapier: PhysicsWorld,
+    /// How many of its bodies are switched off.
+    suspended: usize,
+}
 
 impl Default for World {
     fn default() -> Self {
         let integration_parameters =
             IntegrationParameters { num_solver_iterations: 2, max_ccd_substeps: 0, ..Default::default() };
-        Self(PhysicsWorld { gravity: Vec2::ZERO, integration_parameters, ..PhysicsWorld::new() })
+        Self {
+            rapier: PhysicsWorld { gravity: Vec2::ZERO, integration_parameters, ..PhysicsWorld::new() },
+            suspended: 0,
+        }
     }
 }
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        let from = &self.0;
-        Self(PhysicsWorld {
+        let from = &self.rapier;
+        let rapier = PhysicsWorld {
             gravity: from.gravity,
             integration_parameters: from.integration_parameters,
             // It holds only scratch memory.
@@ -89,7 +96,8 @@ impl Clone for World {
             impulse_joints: from.impulse_joints.clone(),
             multibody_joints: from.multibody_joints.clone(),
             ccd_solver: from.ccd_solver.clone(),
-        })
+        };
+        Self { rapier, ..*self }
     }
 }
 
@@ -100,39 +108,61 @@ impl World {
         const TOO_FEW_TO_BALANCE: usize = 128;
         let mut world = Self::default();
         for solid in ground.solids() {
-            world.0.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
+            world.rapier.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
         }
         if world.colliders() + bodies < TOO_FEW_TO_BALANCE {
-            world.0.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
+            world.rapier.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
         }
         // A margin that goes by each body's size, so that Rapier looks less often for what a car may touch.
-        world.0.broad_phase.adaptive_change_detection_margin = true;
+        world.rapier.broad_phase.adaptive_change_detection_margin = true;
         world
     }
 
     pub(super) fn insert(&mut self, make: &Make, collides: bool) -> RigidBodyHandle {
-        if collides { self.0.insert(make.body(), make.collider()).0 } else { self.0.bodies.insert(make.body()) }
+        if collides {
+            self.rapier.insert(make.body(), make.collider()).0
+        } else {
+            self.rapier.bodies.insert(make.body())
+        }
     }
 
     pub(super) fn remove(&mut self, handle: RigidBodyHandle) {
-        self.0.remove_body(handle);
+        let removed = self.rapier.remove_body(handle);
+        self.suspended -= usize::from(removed.is_some_and(|body| !body.is_enabled()));
     }
 
+    /// Switches off a body that is in another world for now.
+    pub(super) fn suspend(&mut self, handle: RigidBodyHandle) {
+        self.rapier.bodies[handle].set_enabled(false);
+        self.suspended += 1;
+    }
+
+    /// Switches it on again, where it has got to meanwhile.
+    pub(super) fn resume(&mut self, handle: RigidBodyHandle, Chassis { shape, velocity, spin }: &Chassis) {
+        let body = &mut self.rapier.bodies[handle];
+        body.set_enabled(true);
+        body.set_position(pose_of(shape), true);
+        body.set_vels(RigidBodyVelocity { linvel: *velocity, angvel: *spin }, true);
+        body.wake_up(true);
+        self.suspended -= 1;
+    }
+
+    /// How many bodies it moves.
     pub(super) fn bodies(&self) -> usize {
-        self.0.bodies.len()
+        self.rapier.bodies.len() - self.suspended
     }
 
     pub(super) fn colliders(&self) -> usize {
-        self.0.colliders.len()
+        self.rapier.colliders.len()
     }
 
     /// Sets the force (N) and torque (N m) on a dynamic body, until they are set again.
     #[inline]
     pub fn push(&mut self, handle: RigidBodyHandle, force: Vec2, torque: f32) {
-        let known = &self.0.bodies[handle];
+        let known = &self.rapier.bodies[handle];
         // Touching a body marks it as changed, which costs time and keeps it awake.
         if force != Vec2::ZERO || torque != 0.0 || known.user_force() != Vec2::ZERO || known.user_torque() != 0.0 {
-            let body = &mut self.0.bodies[handle];
+            let body = &mut self.rapier.bodies[handle];
             body.reset_forces(false);
             body.reset_torques(false);
             body.add_force(force, true);
@@ -142,45 +172,45 @@ impl World {
 
     /// Says where a kinematic body will be after the next step.
     pub fn carry(&mut self, handle: RigidBodyHandle, shape: &Outline) {
-        self.0.bodies[handle].set_next_kinematic_position(pose_of(shape));
+        self.rapier.bodies[handle].set_next_kinematic_position(pose_of(shape));
     }
 
     /// Gives a dynamic body a new place and velocity.
     pub fn put(&mut self, handle: RigidBodyHandle, position: Vec2, velocity: Vec2) {
-        self.0.bodies[handle].set_translation(position, true);
-        self.0.bodies[handle].set_linvel(velocity, true);
+        self.rapier.bodies[handle].set_translation(position, true);
+        self.rapier.bodies[handle].set_linvel(velocity, true);
     }
 
     /// Says whether Rapier has to sweep fast bodies, because the steps are too long to keep them out of walls.
     pub fn sweep_fast_bodies(&mut self, sweeps: bool) {
-        self.0.integration_parameters.max_ccd_substeps = sweeps.into();
+        self.rapier.integration_parameters.max_ccd_substeps = sweeps.into();
     }
 
     /// Moves everything on by `dt` seconds.
     pub fn step(&mut self, dt: f32) {
-        if self.0.bodies.is_empty() {
+        if self.bodies() == 0 {
             return;
         }
-        self.0.integration_parameters.dt = dt;
-        self.0.step();
+        self.rapier.integration_parameters.dt = dt;
+        self.rapier.step();
         // When a solve blows up, Rapier puts the body back where it was and switches it off for good.
-        for handle in self.0.quarantine().bodies().to_vec() {
+        for handle in self.rapier.quarantine().bodies().to_vec() {
             debug_assert!(false, "a body stopped being finite");
-            self.0.bodies[handle].set_enabled(true);
+            self.rapier.bodies[handle].set_enabled(true);
         }
     }
 
     /// The place and velocity of a body.
     #[inline]
     pub fn motion(&self, handle: RigidBodyHandle) -> (Vec2, Vec2) {
-        let body = &self.0.bodies[handle];
+        let body = &self.rapier.bodies[handle];
         (body.translation(), body.linvel())
     }
 
     /// Copies a body's place and motion into `chassis`.
     #[inline]
     pub fn read(&self, handle: RigidBodyHandle, chassis: &mut Chassis) {
-        let body = &self.0.bodies[handle];
+        let body = &self.rapier.bodies[handle];
         let pose = body.position();
         (chassis.shape.centre, chassis.velocity, chassis.spin) = (pose.translation, body.linvel(), body.angvel());
         if !chassis.shape.round {

@@ -8,12 +8,11 @@ use petgraph::{
 };
 
 use super::{RoadId, Streets};
+use crate::steering::Shape;
 
 /// Metres that a car would rather drive than turn round, and than turn a corner.
 const TURNING_ROUND: f32 = 60.0;
 const TURNING: f32 = 6.0;
-/// The corners of the town in which there is a landmark.
-const CORNERS: [Vec2; 4] = [Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0), Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0)];
 /// Stands for the metres to a landmark that cannot be reached. Unlike infinity, it can be taken from itself.
 pub(super) const OUT_OF_REACH: f32 = 1e12;
 
@@ -22,8 +21,8 @@ pub(super) const OUT_OF_REACH: f32 = 1e12;
 pub(super) struct Signpost {
     /// In metres.
     pub place: Vec2,
-    /// Metres by road to each landmark.
-    landmarks: [f32; CORNERS.len()],
+    /// Metres by road to the landmark in each corner of the town.
+    landmarks: [f32; Shape::CORNERS.len()],
 }
 
 impl Signpost {
@@ -45,7 +44,7 @@ pub(super) struct Signposts {
 impl Signposts {
     pub fn new(streets: &Streets) -> Self {
         let graph = streets.graph();
-        let post = |place| Signpost { place, landmarks: [OUT_OF_REACH; CORNERS.len()] };
+        let post = |place| Signpost { place, landmarks: [OUT_OF_REACH; Shape::CORNERS.len()] };
         let mut posts: Vec<_> = graph.node_weights().map(|road| post(road.lanes[0].end().place)).collect();
         let turns: Vec<_> = graph
             .edge_references()
@@ -59,7 +58,7 @@ impl Signposts {
                 across + next.length() + trouble
             })
             .collect();
-        for (number, corner) in CORNERS.into_iter().enumerate() {
+        for (number, corner) in Shape::CORNERS.into_iter().enumerate() {
             let roads = graph.node_indices().filter(|&road| streets.road(road).is_on_circuit);
             let outwards = |road: &RoadId| posts[road.index()].place.dot(corner);
             let Some(landmark) = roads.max_by(|a, b| outwards(a).total_cmp(&outwards(b))) else { break };

@@ -8,7 +8,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Body, Sim};
-use crate::{drivers::Clock, motion::Chassis, steering::Shape};
+use crate::{motion::Chassis, quick::larger, steering::Shape};
 
 /// Bodies in one task. One task's worth is not shared between threads.
 pub(super) const BODIES_PER_TASK: usize = 1024;
@@ -21,12 +21,7 @@ const TIGHT_ROOM: f32 = 0.08;
 const STRETCH: f32 = 0.4;
 const LONGEST_STRETCH: f32 = 3.0;
 /// Seconds between looks at whether those who are close still are. Rapier refits its whole tree when a collider goes.
-const REVIEW_EVERY: f32 = 0.25;
-
-/// Whether those who are no longer close to anything are let go in this step.
-pub(super) fn is_review(clock: Clock) -> bool {
-    clock.step.is_multiple_of((REVIEW_EVERY / clock.dt).ceil() as u64)
-}
+pub(super) const REVIEW_EVERY: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 struct Leeway {
@@ -96,7 +91,7 @@ impl Leeways {
 impl Sim {
     /// Brings the leeways up to date with the bodies and their index.
     pub(super) fn find_close_bodies(&mut self) {
-        let (reviews, dt) = (is_review(self.clock()), self.clock().dt);
+        let (reviews, dt) = (self.clock().is_every(REVIEW_EVERY), self.clock().dt);
         let gains: Vec<_> =
             self.profiles.iter().map(|(_, it)| (it.max_force / it.mass * dt).min(2.0 * it.max_speed)).collect();
         let room_of = |body: &Body| room_needed(&body.chassis, gains[body.profile], dt);
@@ -118,9 +113,9 @@ impl Sim {
             }
             (found, shrunk)
         };
-        let (found, shrunk): (Vec<Vec<u32>>, Vec<Vec<_>>) = tasks.map(compare).unzip();
+        let results: Vec<_> = tasks.map(compare).collect();
         let Leeways { all, close, has_let_go, .. } = &mut self.leeways;
-        shrunk.into_iter().flatten().for_each(|(id, tight)| all[id].ground = tight);
+        results.iter().flat_map(|(_, shrunk)| shrunk).for_each(|&(id, tight)| all[id].ground = tight);
         *has_let_go = reviews && !close.is_empty();
         if reviews {
             close.drain(..).for_each(|id| all[id as usize].is_close = false);
@@ -128,7 +123,7 @@ impl Sim {
         // An encounter lasts until the two are well apart.
         let touching = self.touching.iter().flat_map(|contact| [Some(contact.body), contact.other]);
         let known = close.len();
-        for id in found.into_iter().flatten().chain(touching.flatten()) {
+        for id in results.into_iter().flat_map(|(found, _)| found).chain(touching.flatten()) {
             if all.get_mut(id as usize).is_some_and(|leeway| !std::mem::replace(&mut leeway.is_close, true)) {
                 close.push(id);
             }
@@ -152,7 +147,7 @@ impl Sim {
             }
             (leeway.ground.half - shape.half).element_sum()
         });
-        *overhang = 2.0 * overhangs.reduce(|| 0.0, |most, one| if one > most { one } else { most });
+        *overhang = 2.0 * overhangs.reduce(|| 0.0, larger);
     }
 
     /// Whether the body `id` would be close to anything with this `ground`. The ids of the others that it meets are added to `found`.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Sim, contacts::PARTED, leeway::BODIES_PER_TASK};
-use crate::{drivers::Snapshot, steering::Shape};
+use crate::{drivers::Snapshot, quick::larger, steering::Shape};
 
 /// Metres round a body within which the nearest walker is looked for.
 const LOOKOUT: f32 = 4.0;
@@ -44,20 +44,21 @@ impl Sim {
         if now.walkers.is_empty() {
             return;
         }
-        let most = |most: f32, one: f32| if one > most { one } else { most };
         let strides = before.walkers.iter().zip(&now.walkers).map(|(old, new)| {
-            most(old.shape.centre.distance_squared(new.shape.centre), (new.velocity * dt).length_squared())
+            larger(old.shape.centre.distance_squared(new.shape.centre), (new.velocity * dt).length_squared())
         });
-        let stride = strides.fold(0.0, most).sqrt() + std::mem::take(nudge);
+        let stride = strides.fold(0.0, larger).sqrt() + std::mem::take(nudge);
         // A standing car keeps walkers a little way off, which goes by their size.
-        let berth = self.crowd.groups().iter().map(|group| group.radius / 4.0).fold(PARTED, most);
+        let berth = self.crowd.groups().iter().map(|group| group.radius / 4.0).fold(PARTED, larger);
         spare.resize(now.bodies.len(), 0.0);
         let tasks = spare.par_chunks_mut(BODIES_PER_TASK).enumerate().flat_map_iter(|(task, spare)| {
             let mut found = Vec::new();
             for (spare, id) in spare.iter_mut().zip(task * BODIES_PER_TASK..) {
                 let body = &now.bodies[id];
-                let moved =
-                    most(furthest_move(&before.bodies[id].shape, &body.shape), body.velocity.abs().element_sum() * dt);
+                let moved = larger(
+                    furthest_move(&before.bodies[id].shape, &body.shape),
+                    body.velocity.abs().element_sum() * dt,
+                );
                 *spare -= moved + stride;
                 if *spare > moved + stride {
                     continue;

@@ -1,10 +1,12 @@
 //! Putting each body and walker into the Rapier world that it needs.
 
-use super::{Body, Sim, leeway::is_review, passage::earlier};
+use rayon::prelude::*;
+
+use super::{Body, Sim, leeway::REVIEW_EVERY, passage::earlier};
 use crate::{
     motion::{Chassis, Home, LONGEST_SUBSTEP, Make, Material, Mode, Physics, Seat, substeps},
     steering::Shape,
-    walkers::Group,
+    walkers::{Group, WALKERS_PER_TASK, Walker},
 };
 
 /// The weight of the player on foot, in kilograms.
@@ -79,15 +81,24 @@ impl Sim {
             return seats.drain(..).for_each(|mut seat| physics.unseat(&mut seat));
         }
         let (warns, reviews): (Vec<_>, _) =
-            (groups.iter().map(|group| gives_warning(group, clock.dt)).collect(), is_review(clock));
+            (groups.iter().map(|group| gives_warning(group, clock.dt)).collect(), clock.is_every(REVIEW_EVERY));
         seats.resize(self.crowd.walkers().len(), Seat::default());
-        for (index, (walker, seat)) in self.crowd.walkers().iter().zip(seats).enumerate() {
+        let walkers = self.crowd.walkers();
+        let place = |(index, (walker, seat)): (usize, (&Walker, &Seat))| {
             let (group, stays) = (&groups[usize::from(walker.group)], !reviews && seat.close().is_some());
-            let (is_force, reach) = (group.mode == Mode::Force, WITHIN_REACH + group.radius + group.speed * clock.dt);
+            let reach = WITHIN_REACH + group.radius + group.speed * clock.dt;
             let is_close = stays
                 || has_force && (walker.is_close || !warns[usize::from(walker.group)])
                 || player.is_some_and(|player| player.distance_squared(walker.position) < reach * reach);
-            let home = if is_close { Some(Home::Close) } else { is_force.then(|| Home::of_walker(index)) };
+            let open = (group.mode == Mode::Force).then(|| Home::of_walker(index));
+            let home = if is_close { Some(Home::Close) } else { open };
+            (is_close || home != seat.home()).then_some((index, home))
+        };
+        let each = (walkers, &*seats).into_par_iter().with_min_len(WALKERS_PER_TASK).enumerate();
+        for (index, home) in each.filter_map(place).collect::<Vec<_>>() {
+            let (walker, seat) = (&walkers[index], &mut seats[index]);
+            let group = &groups[usize::from(walker.group)];
+            let is_force = group.mode == Mode::Force;
             physics.seat(seat, home, || {
                 // One who is not moved by force has taken its step already.
                 let shape = Shape::circle(walker.position, group.radius);
@@ -95,7 +106,7 @@ impl Sim {
                 let material = is_force.then_some(Material { mass: group.mass, bounce: 0.0 });
                 Make { chassis: Chassis { shape, velocity: walker.velocity, spin: 0.0 }, material, is_walker: true }
             });
-            close_walkers.extend(is_close.then_some(index as u32));
+            close_walkers.extend(seat.close().map(|_| index as u32));
         }
     }
 }

@@ -1,5 +1,5 @@
+use fearless_simd::prelude::*;
 use glam::Vec2;
-use wide::f32x4;
 
 /// The overlap with those ahead, in radii, at which a walker stops walking altogether.
 const FULL_STOP: f32 = 0.3;
@@ -25,27 +25,29 @@ impl Crowding {
         room * room
     }
 
-    /// How much further a crowded walker lets `overlap` move it sideways, beyond the usual `share`.
-    /// It is what makes a crowd flow round those who have stopped, rather than queue behind them.
-    #[inline]
-    pub(super) fn slip(self, overlap: Vec2, heading: Vec2, share: f32) -> Vec2 {
-        let extra = (SLIPPERINESS * share).min(0.9 - share).max(0.0);
-        heading.perp() * heading.perp_dot(overlap) * extra * (self.0 * 8.0).min(1.0)
-    }
-
     /// What is left of `stride`, a walker's step and push together, once it stands its ground.
     /// Without this a packed crowd creeps, and now and then slips. `full_step` is its speed times
     /// the time step.
     #[inline]
     pub fn settle(self, stride: Vec2, full_step: f32) -> Vec2 {
+        if self.0 == 0.0 {
+            return stride;
+        }
         let held = FRICTION * full_step * (self.0 * 20.0).min(1.0);
         stride * (1.0 - held / stride.length().max(1e-20)).max(0.0)
     }
 }
 
-/// How much an overlap counts, given the cosine between the walker's heading and the neighbour.
-/// Those at its shoulders count in full, or walkers would wedge each other apart.
-#[inline]
-pub(super) fn pressing(overlap: f32x4, ahead: f32x4) -> f32x4 {
-    overlap * (ahead * 3.0).fast_max(f32x4::ZERO).fast_min(f32x4::ONE)
+/// How much an overlap counts, given the metres by which the walker is past the neighbour, and one over
+/// their distance. Those at its shoulders count in full, or walkers would wedge each other apart.
+#[inline(always)]
+pub(super) fn weight<S: Simd>(past: S::f32s, per_metre: S::f32s) -> S::f32s {
+    (past * -3.0 * per_metre).max(0.0).min(1.0)
+}
+
+/// The share of a sideways overlap by which a walker with so much `crowding` slips aside, beyond the usual
+/// `share`. It is what makes a crowd flow round those who have stopped, rather than queue behind them.
+#[inline(always)]
+pub(super) fn slip<S: Simd>(crowding: S::f32s, share: f32) -> S::f32s {
+    (crowding * 8.0).min(1.0) * (SLIPPERINESS * share).min(0.9 - share).max(0.0)
 }

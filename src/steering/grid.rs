@@ -1,9 +1,12 @@
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::Circle;
 
 /// With this few circles, looking at all of them beats sorting them.
 const TOO_FEW_TO_SORT: usize = 24;
+/// Circles in one task of sorting. One task's worth is not shared between threads.
+pub(super) const SORTED_PER_TASK: usize = 16_384;
 
 /// Finds the circles near a place.
 ///
@@ -46,8 +49,12 @@ pub(super) struct Layer {
     mask: u32,
     /// Where each slot's circles begin.
     starts: Vec<u32>,
-    /// The caller's index and the slot of each circle, before sorting.
-    members: Vec<(u32, u32)>,
+    /// In the caller's order: its index of each circle, and that circle's place among the `entries`.
+    pub members: Vec<(u32, u32)>,
+    /// The caller's index of each entry.
+    order: Vec<u32>,
+    /// For each member, how many come before it in its slot.
+    ranks: Vec<u32>,
 }
 
 impl NeighbourGrid {
@@ -143,25 +150,49 @@ impl Layer {
         self.table_size = Vec2::new(self.stride as f32, (self.mask / self.stride) as f32);
         self.cells_per_metre = 1.0 / (2.0 * self.largest).max(least_cell).max(1e-9);
         self.starts.clear();
-        self.starts.resize(slots + 2, 0);
+        self.starts.resize(slots + 1, 0);
         let mut members = std::mem::take(&mut self.members);
-        for (index, slot) in &mut members {
-            *slot = self.slot_at(circles[*index as usize].position);
-            self.starts[*slot as usize + 2] += 1;
-        }
+        members.par_chunks_mut(SORTED_PER_TASK).for_each(|members| {
+            members.iter_mut().for_each(|(index, slot)| *slot = self.slot_at(circles[*index as usize].position));
+        });
+        self.members = members;
+        self.count_out();
+        let tasks = (self.entries.par_chunks_mut(SORTED_PER_TASK), self.order.par_chunks(SORTED_PER_TASK));
+        tasks.into_par_iter().for_each(|(entries, order)| {
+            for (entry, &index) in entries.iter_mut().zip(order) {
+                let Circle { position, radius, fixed } = circles[index as usize];
+                *entry = Entry { position, radius, share: if fixed { 1.0 } else { 0.5 }, index };
+            }
+        });
+    }
+
+    /// A counting sort: it turns each member's slot into its place among the entries.
+    fn count_out(&mut self) {
+        self.order.resize(self.members.len(), 0);
+        let (members, starts, order) = (&mut self.members, &mut self.starts[..], &mut self.order[..]);
+        self.ranks.clear();
+        self.ranks.extend(members.iter().map(|&(_, slot)| {
+            let count = &mut starts[slot as usize + 1];
+            std::mem::replace(count, *count + 1)
+        }));
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in &mut *starts {
             total += *start;
             *start = total;
         }
-        // Filling a slot moves its start up to that of the next, which is why they were counted two on.
-        for &(index, slot) in &members {
-            let (next, Circle { position, radius, fixed }) =
-                (&mut self.starts[slot as usize + 1], circles[index as usize]);
-            self.entries[*next as usize] = Entry { position, radius, share: if fixed { 1.0 } else { 0.5 }, index };
-            *next += 1;
-        }
-        self.members = members;
+        let tasks = (members.par_chunks_mut(SORTED_PER_TASK), self.ranks.par_chunks(SORTED_PER_TASK));
+        tasks.into_par_iter().for_each(|(members, ranks)| {
+            members.iter_mut().zip(ranks).for_each(|((_, slot), rank)| *slot = starts[*slot as usize] + rank);
+        });
+        members.iter().for_each(|&(index, place)| order[place as usize] = index);
+    }
+
+    /// How many circles a circle shares its slot with, itself included, going by a sample.
+    pub fn company(&self) -> f32 {
+        const SAMPLE: usize = 64;
+        let sample = self.entries.iter().step_by(self.entries.len().div_ceil(SAMPLE).max(1));
+        let counts = sample.map(|entry| self.in_slots(self.slot_at(entry.position), 1)[0].len());
+        counts.clone().sum::<usize>() as f32 / counts.len().max(1) as f32
     }
 
     /// The circles in `count` slots from `first` on, in two parts because the table wraps round.
@@ -175,19 +206,28 @@ impl Layer {
         }
     }
 
-    /// Runs of circles that between them hold, once each, all that may touch any of `group`, which
-    /// is itself a run of this layer's.
+    /// The first few of `entries`, which follow each other in this layer, and runs of circles that between
+    /// them hold, once each, all that may touch any of those few.
     #[inline(always)]
-    pub fn runs_around(&self, group: &[Entry]) -> [[&[Entry]; 2]; 3] {
-        let (first, last) = (self.slot_at(group[0].position), self.slot_at(group[group.len() - 1].position));
-        let (corner, width) = (first.wrapping_sub(self.stride + 1), last - first + 3);
-        // In a thin crowd the three rows are long enough to run into each other, or round the table.
-        let row = |row: u32| {
-            let from = (row * self.stride).min(self.mask + 1);
-            let to = from + if row < 2 { width.min(self.stride) } else { width };
-            self.in_slots(corner.wrapping_add(from), to.min(self.mask + 1) - from)
-        };
-        [row(0), row(1), row(2)]
+    pub fn group_and_runs<'a>(&'a self, mut entries: &'a [Entry]) -> (&'a [Entry], [[&'a [Entry]; 2]; 3]) {
+        let (first, mut rows) = (self.slot_at(entries[0].position), [[&[][..]; 2]; 3]);
+        if self.is_tiny() {
+            rows[0][0] = &self.entries;
+            return (entries, rows);
+        }
+        let width_for = |group: &[Entry]| self.slot_at(group[group.len() - 1].position) - first + 3;
+        let mut width = width_for(entries);
+        // The three rows must not reach round the table onto themselves.
+        while 2 * self.stride + width > self.mask {
+            entries = &entries[..entries.len() / 2];
+            width = width_for(entries);
+        }
+        for (row, runs) in (0..).zip(&mut rows) {
+            // In a thin crowd they are long enough to run into each other.
+            let count = if row < 2 { width.min(self.stride) } else { width };
+            *runs = self.in_slots(first.wrapping_sub(self.stride + 1).wrapping_add(row * self.stride), count);
+        }
+        (entries, rows)
     }
 
     /// Calls `visit` with runs of circles that between them hold, once each, all that may reach into the box.

@@ -1,5 +1,7 @@
 use glam::Vec2;
 
+use crate::quick::{larger, smaller};
+
 /// A rectangle or a circle on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
@@ -14,6 +16,10 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The signs of a rectangle's corners, anticlockwise.
+    pub(crate) const CORNERS: [Vec2; 4] =
+        [Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0), Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0)];
+
     /// A rectangle of `size` (length, width) that faces along the unit vector `axis`.
     #[inline]
     pub fn rectangle(centre: Vec2, axis: Vec2, size: Vec2) -> Self {
@@ -131,7 +137,7 @@ impl Shape {
             let reach = self.reach(axis) + other.reach(axis);
             if closing.abs() > 1e-6 {
                 let (middle, spread) = (apart / closing, reach / closing.abs());
-                (enter, leave) = (enter.max(middle - spread), leave.min(middle + spread));
+                (enter, leave) = (larger(enter, middle - spread), smaller(leave, middle + spread));
             } else if apart.abs() > reach {
                 return None;
             }

@@ -69,7 +69,7 @@ impl Thinker<'_> {
             return Aim::IDLE;
         }
         match self.corners(mind) {
-            Some(corners) => mind.is_lost = !mind.way.follow(corners, position, goal),
+            Some(corners) => mind.is_lost = !mind.way.follow_for(corners, position, goal, speed * mind.interval),
             None => mind.way = Way::default(),
         }
         let options = WalkOptions { speed, stop_distance, slow_distance: self.group.slow_distance };

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use rayon::prelude::*;
+
 use super::{
     Group, Presence, Scene, Walker, footways,
     mind::Mind,
@@ -99,25 +101,27 @@ impl Charts {
         }
     }
 
-    /// How many searches a crowd of this size may make in a step, so that a new target does not hold up a frame.
-    pub fn searches_for(walkers: usize) -> usize {
-        SEARCHES.0 + walkers / SEARCHES.1
-    }
-
-    /// Finds the way for one who is lost, unless the `searches` of this step are used up.
-    pub fn guide(&mut self, walker: &Walker, mind: &mut Mind, searches: &mut usize) {
-        let (atlas, corners) = match mind.stroll.as_deref() {
-            Some(stroll) if !stroll.cuts_across => {
-                (&mut self.footways, self.by_berth.get(&(walker.group, stroll.berth.to_bits())))
-            }
-            _ => (&mut self.anywhere, self.by_group[usize::from(walker.group)].as_ref()),
+    /// Ways for the `lost`, by index. Only so many are searched for in one step, so that a new target does not hold up a frame.
+    pub fn ways_for(&mut self, lost: &[usize], walkers: &[Walker], minds: &[Mind]) -> Vec<(usize, Way)> {
+        let mut searches = SEARCHES.0 + walkers.len() / SEARCHES.1;
+        let (strollers, others): (Vec<_>, Vec<_>) = lost.iter().partition(|&&index| minds[index].stroll.is_some());
+        // No two pedestrians have the same goal, so they have nothing to learn from each other's searches.
+        let own_way = |&index: &usize| {
+            let (walker, mind) = (&walkers[index], &minds[index]);
+            let asked = self.corners(walker.group, mind.stroll.as_deref()).zip(mind.goal);
+            (index, asked.map_or_else(Way::default, |(corners, goal)| Way::search(corners, walker.position, goal)))
         };
-        let way = match (atlas, corners, mind.goal) {
-            (Some(atlas), Some(corners), Some(goal)) => atlas.way(corners, walker.position, goal, searches),
-            _ => Some(Way::default()),
-        };
-        if let Some(way) = way {
-            (mind.way, mind.is_lost) = (way, false);
-        }
+        // Outside the pool, as in a small level, waking it would cost more than a search.
+        let per_task = if walkers.len() > super::WALKERS_PER_TASK { 1 } else { searches };
+        let mut ways: Vec<_> = strollers.par_iter().take(searches).with_min_len(per_task).map(own_way).collect();
+        ways.extend(others.into_iter().filter_map(|index: usize| {
+            let (walker, corners) = (&walkers[index], self.by_group[usize::from(walkers[index].group)].as_ref());
+            let way = match (&mut self.anywhere, corners, minds[index].goal) {
+                (Some(atlas), Some(corners), Some(goal)) => atlas.way(corners, walker.position, goal, &mut searches)?,
+                _ => Way::default(),
+            };
+            Some((index, way))
+        }));
+        ways
     }
 }

@@ -52,7 +52,7 @@ impl Watch {
         let has_stayed =
             |(known, now): (&Circle, &Other<'_>)| known.position.distance_squared(now.shape.centre) < PLAY * PLAY;
         let known = &self.bodies.circles;
-        let is_due = clock.step.is_multiple_of((ALERT / clock.dt).ceil() as u64);
+        let is_due = clock.is_every(ALERT);
         if !is_due && known.len() == others.len() && known.iter().zip(others).all(has_stayed) {
             return;
         }

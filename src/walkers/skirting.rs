@@ -109,7 +109,7 @@ impl Skirter<'_> {
 
 /// The centres and radii of circles that a shape is stretched over.
 fn rounded_parts(shape: &Shape) -> impl Iterator<Item = (Vec2, f32)> {
-    let corners = super::ways::SQUARE.into_iter().filter(|_| !shape.round);
+    let corners = Shape::CORNERS.into_iter().filter(|_| !shape.round);
     corners
         .map(|signs| (shape.point(shape.half * signs), 0.0))
         .chain(shape.round.then_some((shape.centre, shape.half.x)))

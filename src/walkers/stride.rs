@@ -11,6 +11,7 @@ use super::{
 use crate::{
     map::Ground,
     motion::{Mode, hold_off_solids},
+    quick::larger,
     steering::{Circle, Crowding, DEFAULT_STIFFNESS, Shape, steer_naively, steer_towards},
 };
 
@@ -26,26 +27,28 @@ pub(super) struct Clearing {
 }
 
 impl Clearing {
-    /// Whether a walker of this radius stays inside from one place to the other. If not, it is drawn afresh.
+    /// Whether a walker of this radius stays inside from one place to the other. If not, it is drawn afresh first.
     #[inline]
     fn holds(&mut self, from: Vec2, to: Vec2, radius: f32, ground: &Ground) -> bool {
-        let (room, strayed) =
-            (self.radius - radius, from.distance_squared(self.centre).max(to.distance_squared(self.centre)));
-        let holds = room > 0.0 && strayed < room * room;
+        let strayed = |it: &Self| larger(from.distance_squared(it.centre), to.distance_squared(it.centre));
+        let is_inside = |it: &Self| it.radius > radius && strayed(it) < (it.radius - radius).powi(2);
+        if is_inside(self) {
+            return true;
+        }
         // One who leans on a wall would get the same answer at every step.
-        if !holds && (room > 0.0 || strayed > radius * radius / 4.0) {
+        if self.radius > radius || strayed(self) > radius * radius / 4.0 {
             let nearest = ground.nearest_solid(&Shape::circle(to, 0.0), WALL_LOOKOUT * radius);
             *self = Self { centre: to, radius: nearest.map_or(WALL_LOOKOUT * radius, |found| found.0) };
         }
-        holds
+        is_inside(self)
     }
 }
 
 impl Walker {
-    /// Where its own legs take it in `dt` seconds. In force mode that is left to Rapier.
+    /// Where its own legs take it in `dt` seconds, and its heading. In force mode the moving is left to Rapier.
     #[inline]
-    fn walk(&mut self, group: &Group, stance: Option<&Stance>, dt: f32) -> Vec2 {
-        let mut place = self.position;
+    fn walk(&mut self, group: &Group, stance: Option<&Stance>, dt: f32) -> (Vec2, Vec2) {
+        let (mut place, heading) = (self.position, self.heading());
         match self.drive {
             Drive::Straight if group.mode == Mode::Force => {}
             Drive::Straight => {
@@ -74,7 +77,7 @@ impl Walker {
                 self.drive = if self.pause == 0 { Drive::Straight } else { Drive::Fallen };
             }
         }
-        place
+        (place, heading)
     }
 }
 
@@ -94,8 +97,8 @@ impl Crowd {
             if walker.drive == Drive::Steered && !group.thinks() {
                 walker.drive = Drive::Straight;
             }
-            *heading = if group.give_way && !walker.goes_first { walker.heading() } else { Vec2::ZERO };
-            let place = walker.walk(group, stances.get(index), dt);
+            let (place, towards) = walker.walk(group, stances.get(index), dt);
+            *heading = if group.give_way && !walker.goes_first { towards } else { Vec2::ZERO };
             *circle = match group.mode {
                 Mode::Kinematic => Circle::new(place, group.radius),
                 Mode::Force if group.give_way => Circle::new(place, group.radius * PERSONAL_SPACE),
@@ -118,8 +121,7 @@ impl Crowd {
             if group.mode == Mode::Force {
                 walker.shove = push.shift / dt;
                 let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
-                // The first look may only have drawn a new clearing.
-                walker.is_close |= !(0..2).any(|_| clearing.holds(from, from, reach, ground));
+                walker.is_close |= !clearing.holds(from, from, reach, ground);
                 return;
             }
             let mut place = circle.position + push.shift;

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::{
     Crowd, Presence, Scene, WALKERS_PER_TASK, Walker,
     census::Census,
-    charts::Charts,
     company::Roll,
     footways::Districts,
     mind::{Mind, Stance},
     thought::{ALERT, Decision, Scratch, Thinker, World},
     walker::{Drive, FULLY_RESTED},
 };
+use crate::quick::{prefetch, preparing};
 
 /// Metres from a crosswalk within which a car counts as waiting for it, or coming to it.
 const CROSSWALK_APPROACH: f32 = 12.0;
@@ -55,7 +55,7 @@ impl Crowd {
         }
 
         let decisions = self.decide(scene);
-        let mut searches = Charts::searches_for(self.walkers.len());
+        let mut lost = Vec::new();
         for (index, decision) in decisions {
             let (walker, mind) = (&mut self.walkers[index], &mut self.minds[index]);
             let is_first_thought = !std::mem::replace(&mut mind.has_thought, true);
@@ -63,9 +63,7 @@ impl Crowd {
             walker.pause = (steps.round() as u16).saturating_sub(1);
             mind.interval = f32::from(walker.pause + 1) * scene.clock.dt;
             if mind.is_lost {
-                self.charts.guide(walker, mind, &mut searches);
-                // It acts on its new way at once.
-                walker.pause *= u16::from(mind.is_lost);
+                lost.push(index);
                 mind.has_thought = !is_first_thought;
             }
             if (walker.drive, decision.drive) == (Drive::Straight, Drive::Steered) {
@@ -78,6 +76,10 @@ impl Crowd {
                 walker.rested * WAKING
             };
             self.stances[index] = decision.stance;
+        }
+        for (index, way) in self.charts.ways_for(&lost, &self.walkers, &self.minds) {
+            // It acts on its new way at once.
+            (self.minds[index].way, self.minds[index].is_lost, self.walkers[index].pause) = (way, false, 0);
         }
     }
 
@@ -115,6 +117,15 @@ impl Crowd {
                 let thinker = Thinker { world: &world, walker, group, stance, gathering };
                 (index, thinker.think(mind, &mut scratch))
             };
+            let thinkers = preparing(thinkers, |((index, mind), _)| {
+                prefetch(&**mind);
+                prefetch(&world.walkers[*index]);
+                prefetch(&world.stances[*index]);
+            });
+            let thinkers = preparing(thinkers, |((_, mind), _)| {
+                mind.way.prefetch();
+                mind.stroll.as_deref().into_iter().for_each(prefetch);
+            });
             thinkers.map(think).collect::<Vec<_>>()
         };
         tasks.flat_map_iter(decide).collect()
@@ -122,7 +133,7 @@ impl Crowd {
 
     /// Moves the turns at crosswalks on.
     fn take_turns(&mut self, scene: &Scene<'_>) {
-        if !scene.clock.step.is_multiple_of((ALERT / scene.clock.dt).ceil() as u64) {
+        if !scene.clock.is_every(ALERT) {
             return;
         }
         let light_at = |id| scene.lights.shown_to_walkers(scene.town.crosswalks().get(id), scene.clock.time());

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    Group, Scene, Walker,
+    Group, Other, Scene, Walker,
     aims::Aim,
     avoidance::{self, Edge, Neighbour, Preference},
     census::Census,
@@ -77,6 +77,7 @@ impl<'a> World<'a> {
 #[derive(Default)]
 pub(super) struct Scratch<'a> {
     pub people: Vec<Person<'a>>,
+    pub bodies: Vec<&'a Other<'a>>,
     pub neighbours: Vec<Neighbour>,
     pub walls: Vec<Shape>,
     pub edges: Vec<Edge>,
@@ -145,12 +146,11 @@ impl<'a> Thinker<'a> {
         aim: &Aim,
         mind: &mut Mind,
         decision: &mut Decision,
-        people: &[Person<'_>],
-        edges: &mut Vec<Edge>,
+        scratch: &mut Scratch<'a>,
     ) -> (Vec2, bool) {
         let (world, walker, stance) = (self.world, self.walker, &mut decision.stance);
         let mut wish = aim.wish;
-        if let Some(place) = self.skirt(aim, mind, people) {
+        if let Some(place) = self.skirt(aim, mind, scratch) {
             (wish, stance.behaviour) =
                 ((place - walker.position).normalize_or_zero() * wish.length(), Behaviour::Avoid);
         }
@@ -161,7 +161,7 @@ impl<'a> Thinker<'a> {
                 Some(stroll) if stroll.is_jaywalker => Habit::Jaywalks,
                 _ => Habit::Waits,
             };
-            caution = self.mind_traffic(wish, stance.speed, habit, edges);
+            caution = self.mind_traffic(wish, stance.speed, habit, &mut scratch.edges);
         }
         (wish, stance.kerb) = (caution.wish, caution.kerb);
         if let Some((state, car)) = caution.reaction {
@@ -180,10 +180,10 @@ impl<'a> Thinker<'a> {
     fn mind_others(&self, aim: &Aim, mind: &mut Mind, decision: &mut Decision, scratch: &mut Scratch<'a>) -> bool {
         let (world, walker, radius) = (self.world, self.walker, self.group.radius);
         let is_by_a_wall = self.look_around(aim, mind, decision.stance.speed, scratch);
-        let Scratch { people, neighbours, edges, .. } = scratch;
-        let wall_edges = edges.len();
+        let wall_edges = scratch.edges.len();
 
-        let (wish, is_watchful) = self.mind_groups_and_cars(aim, mind, decision, people, edges);
+        let (wish, is_watchful) = self.mind_groups_and_cars(aim, mind, decision, scratch);
+        let Scratch { people, bodies, neighbours, edges, .. } = scratch;
         let stance = &mut decision.stance;
         if decision.state == State::Dodging {
             (stance.wanted, decision.goes_first) = (wish, true);
@@ -199,7 +199,7 @@ impl<'a> Thinker<'a> {
         let encounter = Encounter { me, wish, sees_target: aim.is_straight };
         encounter.keep_count(people, &mut mind.standoff, world.scene.clock.time(), mind.interval);
         let verdict = encounter.judge(people, &mind.standoff, neighbours);
-        let has_bodies_near = self.add_bodies(wish, neighbours, edges);
+        let has_bodies_near = self.add_bodies(wish, bodies, neighbours, edges);
         stance.veer = if verdict.is_settled { 0.0 } else { encounter.veer(people) };
         let is_open = |wish: Vec2| avoidance::slide(wish, edges) == wish;
         let round_the_rim = (verdict.is_settled && walker.rested < FULLY_RESTED)

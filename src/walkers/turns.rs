@@ -1,6 +1,6 @@
 //! Whose turn it is at each crosswalk.
 
-use std::collections::BTreeMap;
+use rayon::prelude::*;
 
 use super::{kerb::Kerb, mind::Stance};
 use crate::roads::{CrosswalkId, Light};
@@ -11,6 +11,8 @@ const PEOPLE_TURN: f64 = 5.0;
 const LONGEST_CLEARING: f64 = 25.0;
 /// The most seconds for which cars then have the crosswalk to themselves.
 const CAR_TURN: f64 = 12.0;
+/// Crosswalks in one task. One task's worth is not shared between threads.
+const CROSSWALKS_PER_TASK: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Turn {
@@ -24,19 +26,23 @@ enum Turn {
     Cars(f64),
 }
 
-/// The crosswalks that are in use. Any other is the cars' until somebody asks.
+/// The crosswalks that are in use. In order. Any other is the cars' until somebody asks.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Turns(BTreeMap<CrosswalkId, Turn>);
+pub(super) struct Turns(Vec<(CrosswalkId, Turn)>);
 
 impl Turns {
+    fn at(&self, crosswalk: CrosswalkId) -> Option<Turn> {
+        self.0.binary_search_by_key(&crosswalk, |known| known.0).ok().map(|index| self.0[index].1)
+    }
+
     /// Whether people may step onto a crosswalk, once no car is too near to stop.
     pub fn is_open(&self, crosswalk: CrosswalkId) -> bool {
-        matches!(self.0.get(&crosswalk), Some(Turn::Asked | Turn::People(_)))
+        matches!(self.at(crosswalk), Some(Turn::Asked | Turn::People(_)))
     }
 
     /// The crosswalks before which drivers who yield must stop.
     pub fn claimed(&self) -> impl Iterator<Item = CrosswalkId> {
-        self.0.iter().filter(|(_, turn)| !matches!(turn, Turn::Cars(_))).map(|(&crosswalk, _)| crosswalk)
+        self.0.iter().filter(|(_, turn)| !matches!(turn, Turn::Cars(_))).map(|&(crosswalk, _)| crosswalk)
     }
 
     /// Moves each turn on. `light_at` says what people are shown, and `has_traffic` says whether a car is at a crosswalk, or coming to it.
@@ -44,21 +50,25 @@ impl Turns {
         &mut self,
         stances: &[Stance],
         now: f64,
-        light_at: impl Fn(CrosswalkId) -> Option<Light>,
-        has_traffic: impl Fn(CrosswalkId) -> bool,
+        light_at: impl Fn(CrosswalkId) -> Option<Light> + Sync,
+        has_traffic: impl Fn(CrosswalkId) -> bool + Sync,
     ) {
-        // By crosswalk: whether anybody asks for it, and whether anybody is on it.
-        let mut uses: BTreeMap<_, _> = self.0.keys().map(|&crosswalk| (crosswalk, (false, false))).collect();
-        for stance in stances {
-            match stance.kerb {
-                Kerb::Waiting { asks_for: Some(crosswalk), .. } => uses.entry(crosswalk).or_default().0 = true,
-                Kerb::Crossing { by: Some(crosswalk) } => uses.entry(crosswalk).or_default().1 = true,
-                _ => {}
-            }
-        }
-        for (crosswalk, (is_asked, is_used)) in uses {
+        // Each crosswalk, with whether somebody asks for it, and whether somebody is on it.
+        let mut uses: Vec<_> = self.0.iter().map(|&(crosswalk, _)| (crosswalk, false, false)).collect();
+        uses.extend(stances.iter().filter_map(|stance| match stance.kerb {
+            Kerb::Waiting { asks_for, .. } => Some((asks_for?, true, false)),
+            Kerb::Crossing { by } => Some((by?, false, true)),
+            Kerb::Away => None,
+        }));
+        uses.sort_unstable_by_key(|one| one.0);
+        uses.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            *kept = if is_same { (kept.0, kept.1 | next.1, kept.2 | next.2) } else { *kept };
+            is_same
+        });
+        let next = |(crosswalk, is_asked, is_used)| {
             let light = light_at(crosswalk);
-            let next = match self.0.get(&crosswalk).copied() {
+            let next = match self.at(crosswalk) {
                 // Lights give out the turns themselves. At red, drivers only mind whom they see.
                 _ if light == Some(Light::Green) => (is_asked || is_used).then_some(Turn::People(now)),
                 Some(_) if light == Some(Light::Amber) && is_used => Some(Turn::Clearing(now)),
@@ -75,10 +85,8 @@ impl Turns {
                 _ if is_used => Some(Turn::People(now)),
                 _ => is_asked.then_some(Turn::Asked),
             };
-            match next {
-                Some(turn) => self.0.insert(crosswalk, turn),
-                None => self.0.remove(&crosswalk),
-            };
-        }
+            Some((crosswalk, next?))
+        };
+        self.0 = uses.into_par_iter().with_min_len(CROSSWALKS_PER_TASK).filter_map(next).collect();
     }
 }

@@ -166,10 +166,16 @@ pub struct Walker {
 
 /// The force, in newtons, with which someone on foot who can do `top_speed` takes up the `desired` velocity.
 pub(crate) fn force_on_foot(velocity: Vec2, desired: Vec2, top_speed: f32, mass: f32, dt: f32) -> Vec2 {
-    let is_at_rest = desired.length_squared().max(velocity.length_squared()) < 1e-8;
+    /// The share of the desired velocity by which it may be off, and the m/s that count as rest.
+    const NEAR_ENOUGH: f32 = 1e-3;
+    const AT_REST: f32 = 1e-4;
+    if velocity.distance_squared(desired)
+        < (NEAR_ENOUGH * NEAR_ENOUGH * desired.length_squared()).max(AT_REST * AT_REST)
+    {
+        return Vec2::ZERO;
+    }
     let max_force = mass * top_speed.max(desired.length()).max(1.0) / RESPONSE_TIME;
-    let engine = Engine { mass, max_force, response_time: RESPONSE_TIME.max(dt) };
-    if is_at_rest { Vec2::ZERO } else { engine.force(velocity, desired) }
+    Engine { mass, max_force, response_time: RESPONSE_TIME.max(dt) }.force(velocity, desired)
 }
 
 /// The velocity with which someone on foot arrives `options.stop_distance` short of `target`, moved by force.

@@ -47,6 +47,24 @@ fn twins_part_equally_and_oppositely() {
 }
 
 #[test]
+fn a_large_crowd_is_parted_by_the_plain_rule_whether_it_is_thin_packed_or_in_far_clumps() {
+    use rand::RngExt;
+    let mut rng = random_stream(1, "test", 0);
+    for (count, side, clumps_apart) in [(40_000, 600.0, 0.0), (40_000, 200.0, 0.0), (3000, 40.0, 5000.0)] {
+        let mut place = |index: u32| Vec2::new(rng.random(), rng.random()) * side + clumps_apart * (index % 3) as f32;
+        let bodies: Vec<_> = (0..count).map(|index| Circle::new(place(index), 0.5)).collect();
+        let (mut separator, mut pushed) = (Separator::default(), 0);
+        for (me, push) in bodies.iter().zip(separator.pushes(&bodies, &[], DT, DEFAULT_STIFFNESS)).step_by(97) {
+            let aways = bodies.iter().map(|other| me.position - other.position).filter(|away| away.length() < 1.0);
+            let expected: Vec2 = aways.map(|away| away.normalize_or_zero() * (1.0 - away.length()) * 0.1).sum();
+            assert!(push.shift.distance(expected) < 1e-5, "{} is not {expected}", push.shift);
+            pushed += u32::from(expected != Vec2::ZERO);
+        }
+        assert!(pushed > 10);
+    }
+}
+
+#[test]
 fn a_body_on_its_target_stays_there_in_both_walks() {
     for walk in [steer_towards, steer_naively] {
         let mut position = Vec2::ONE;

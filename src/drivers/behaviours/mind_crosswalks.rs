@@ -25,6 +25,10 @@ pub(super) fn stop_before(scene: &Scene<'_>, outlook: &Outlook<'_>) -> Option<As
 }
 
 fn ask_for(scene: &Scene<'_>, outlook: &Outlook<'_>, passage: &Shape, is_claimed: bool) -> Option<Ask> {
+    let line = outlook.hold.filter(|hold| hold.state != State::Cruising);
+    if !is_claimed && line.is_none() && outlook.gate.is_none() {
+        return None;
+    }
     let metres = scene.way.hit_between([0.0, f32::MAX], 0.0, passage)?.metres;
     if scene.profile.emergency_distance(scene.speed) >= metres || scene.me.shape.gap(passage).0 < 0.0 {
         return None;
@@ -32,7 +36,7 @@ fn ask_for(scene: &Scene<'_>, outlook: &Outlook<'_>, passage: &Shape, is_claimed
     let on_it = metres..metres + 2.0 * passage.half.x + scene.profile.length;
     let red =
         outlook.gate.filter(|gate| on_it.contains(&gate.hold) && stops_at(scene, gate)).map(|_| (State::Red, None));
-    let line = outlook.hold.filter(|hold| on_it.contains(&hold.metres) && hold.state != State::Cruising);
+    let line = line.filter(|hold| on_it.contains(&hold.metres));
     let (state, cause) =
         red.or(is_claimed.then_some((State::Waiting, None))).or(line.map(|hold| (hold.state, hold.cause)))?;
     Some(Ask::stop(scene, metres - SHORT_OF_IT, state).because(cause))

@@ -8,7 +8,7 @@ use std::{
 
 use glam::Vec2;
 
-use super::solids::{SQUARE, Solids, gap_to};
+use super::solids::{Solids, gap_to};
 use crate::steering::Shape;
 
 /// Each corner is linked to the nearest that it sees in each of this many directions.
@@ -146,7 +146,7 @@ impl Corners {
             beside.into_iter().all(|step| self.solids.has_room(shape.point((shape.half + step) * signs), 0.0))
         };
         let corner = |signs: Vec2| self.fitted(shape, |clearance| shape.point((shape.half + clearance) * signs));
-        SQUARE.into_iter().filter(juts_out).filter_map(corner).collect()
+        Shape::CORNERS.into_iter().filter(juts_out).filter_map(corner).collect()
     }
 
     fn round_circle(&self, shape: &Shape) -> Vec<Vec2> {

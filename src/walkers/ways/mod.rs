@@ -7,7 +7,7 @@ mod way;
 
 pub use corners::Corners;
 pub use field::{Field, Leg};
-pub use solids::{SQUARE, Solids, gap_to, obstructs};
+pub use solids::{Solids, gap_to, obstructs};
 pub use way::Way;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -70,11 +70,7 @@ impl Atlas {
                 leg
             }
         };
-        Some(if leg.is_some() || corners.is_clear(from, goal) {
-            Way::along(leg, goal)
-        } else {
-            Way::hopeless(from, goal)
-        })
+        Some(Way::found(corners, leg, from, goal))
     }
 }
 

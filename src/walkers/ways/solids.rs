@@ -62,15 +62,15 @@ pub fn obstructs(shape: &Shape, from: Vec2, to: Vec2, clearance: f32) -> bool {
         if meets_box(from.midpoint(to), (to - from) / 2.0, shape.half) {
             0.0
         } else {
-            SQUARE.into_iter().map(|signs| distance_to_line(shape.half * signs, from, to)).fold(f32::MAX, f32::min)
+            Shape::CORNERS
+                .into_iter()
+                .map(|signs| distance_to_line(shape.half * signs, from, to))
+                .fold(f32::MAX, f32::min)
         }
     };
     let spare = |room: f32| nearest.max(0.0) < room * (1.0 - ROUNDING);
     spare(clearance) && spare(gap_to(from, shape).0) && spare(gap_to(to, shape).0)
 }
-
-/// The signs of a rectangle's corners.
-pub const SQUARE: [Vec2; 4] = [Vec2::new(1.0, 1.0), Vec2::new(-1.0, 1.0), Vec2::new(-1.0, -1.0), Vec2::new(1.0, -1.0)];
 
 impl Solids {
     pub fn new(mut shapes: Vec<Shape>, verges: impl IntoIterator<Item = Shape>) -> Self {

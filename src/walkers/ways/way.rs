@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Corners, Leg};
+use super::{Corners, Field, Leg};
 
 /// The share of its radius that a jostled walker may cut off a corner before it looks for another way.
 const LENIENCE: f32 = 0.1;
@@ -15,6 +15,9 @@ const NEAR_THE_BEND: f32 = 2.5;
 const ROUNDINGS: [f32; 3] = [2.0, 1.0, 0.3];
 /// The most corners that are passed in one look.
 const CORNERS_PER_LOOK: usize = 4;
+/// The share of the way to the next bend that a walker goes between two looks, and the most radii.
+const BETWEEN_LOOKS: f32 = 0.1;
+const MOST_UNWATCHED: f32 = 4.0;
 
 /// The bends between a walker and its goal.
 #[derive(Clone, Debug, Default)]
@@ -24,17 +27,25 @@ pub struct Way {
     planned_for: Option<Vec2>,
     /// Where the walker stood when it found that no way leads there.
     gave_up_at: Option<Vec2>,
+    /// Metres that it may still walk before it looks along the way again.
+    unwatched: f32,
 }
 
 impl Way {
     /// The way to `goal` that starts with `leg`.
     pub fn along(leg: Option<Arc<Leg>>, goal: Vec2) -> Self {
-        Self { leg, planned_for: Some(goal), gave_up_at: None }
+        Self { leg, planned_for: Some(goal), ..Self::default() }
     }
 
-    /// The straight line, for one at `from` who has no way to `goal`.
-    pub fn hopeless(from: Vec2, goal: Vec2) -> Self {
-        Self { gave_up_at: Some(from), ..Self::along(None, goal) }
+    /// What a search from `from` has come to. If no way leads to `goal`, it is the straight line.
+    pub fn found(corners: &Corners, leg: Option<Arc<Leg>>, from: Vec2, goal: Vec2) -> Self {
+        let is_hopeless = leg.is_none() && !corners.is_clear(from, goal);
+        Self { gave_up_at: is_hopeless.then_some(from), ..Self::along(leg, goal) }
+    }
+
+    /// The way to a `goal` that nobody else has.
+    pub fn search(corners: &Corners, from: Vec2, goal: Vec2) -> Self {
+        Self::found(corners, Field::new(corners, goal).search(corners, from), from, goal)
     }
 
     /// Has it planned again, because what it goes round has changed.
@@ -84,6 +95,25 @@ impl Way {
                 || is_last && corners.solids.is_clear(from, *place, corners.radius * (1.0 - LENIENCE))
         };
         places.enumerate().find(is_clear).map(|found| found.1)
+    }
+
+    /// The same as [`follow`](Self::follow), for one who has had time to walk so many `metres` since it
+    /// last asked. While the next bend is far off and the goal stays put, it seldom has to look.
+    pub fn follow_for(&mut self, corners: &Corners, from: Vec2, goal: Vec2, metres: f32) -> bool {
+        self.unwatched -= metres;
+        if self.unwatched > 0.0 && self.planned_for == Some(goal) {
+            return true;
+        }
+        let holds = self.follow(corners, from, goal);
+        let far = (BETWEEN_LOOKS * self.corner().unwrap_or(goal).distance(from)).min(MOST_UNWATCHED * corners.radius);
+        self.unwatched = if holds { far } else { 0.0 };
+        holds
+    }
+
+    /// Starts to bring the next bend into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        self.leg.as_deref().into_iter().for_each(crate::quick::prefetch);
     }
 
     /// Drops the bends that are no longer needed from `from`, and says whether the way still holds.

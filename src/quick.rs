@@ -1,0 +1,36 @@
+//! Small helps for the loops that every step runs through.
+
+/// Bytes in a line of the processor's cache.
+const CACHE_LINE: usize = 64;
+
+/// Quicker than `f32::max`, which also sees to NaN.
+#[inline]
+pub fn larger(one: f32, other: f32) -> f32 {
+    if other > one { other } else { one }
+}
+
+/// The same for `f32::min`.
+#[inline]
+pub fn smaller(one: f32, other: f32) -> f32 {
+    if other < one { other } else { one }
+}
+
+/// Starts to bring `value` into the cache, without waiting for it.
+#[inline]
+pub fn prefetch<T: ?Sized>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    for offset in (0..size_of_val(value) + start.addr() % CACHE_LINE).step_by(CACHE_LINE) {
+        branches::prefetch_read_data::<_, 0>(start.wrapping_add(offset));
+    }
+}
+
+/// The same `items`, each of which `prepare` has seen one turn earlier.
+#[inline]
+pub fn preparing<T>(items: impl Iterator<Item = T>, prepare: impl Fn(&T)) -> impl Iterator<Item = T> {
+    let mut items = items.peekable();
+    std::iter::from_fn(move || {
+        let item = items.next()?;
+        items.peek().into_iter().for_each(&prepare);
+        Some(item)
+    })
+}
