@@ -12,15 +12,17 @@ const SOMEWHERE: f32 = 14.0;
 /// Seconds of pushing in vain after which a car backs off.
 const LONGEST_PUSH: f32 = 0.6;
 /// Seconds for which a car stands before it thinks about getting out. One that is where it belongs waits longer.
-const A_STANDSTILL: f32 = 0.7;
-const A_LONG_STANDSTILL: f32 = 3.0;
+const A_STANDSTILL: f32 = 0.4;
+const A_LONG_STANDSTILL: f32 = 1.5;
+/// The same after which one that has tried and tried is worth going round.
+const STRANDED_AFTER: f32 = 3.0;
 /// Seconds without getting anywhere after which others keep away, and after which a wild driver takes care.
 const JAMMED_AFTER: f32 = 5.0;
 const SOBER_AFTER: f32 = 3.0;
-/// The same after which it would rather get right away than line up once more.
-const MIRED_AFTER: f32 = 9.0;
+/// The same after which, in a wreck, it would rather get right away than line up once more.
+const MIRED_AFTER: f32 = 4.0;
 /// Seconds for which one that is mired waits for its turn.
-const A_LAST_WAIT: f32 = 2.0;
+const A_LAST_WAIT: f32 = 1.0;
 /// Times its patience after which a car leaves a queue that does not move.
 const ENDLESS_QUEUE: f32 = 8.0;
 /// The longest chain of waiting cars that is followed.
@@ -123,7 +125,7 @@ impl Progress {
 
     /// Whether it has tried and failed to get free, so that others had better go round.
     pub fn is_stranded(&self) -> bool {
-        self.tries > 2 && self.still_for > A_LONG_STANDSTILL
+        self.tries > 2 && self.still_for > STRANDED_AFTER
     }
 
     /// Notes that a remedy starts.
@@ -257,7 +259,7 @@ mod tests {
     fn a_queue_is_no_trouble_but_a_wall_soon_is() {
         assert_eq!(after_standing(20.0, false, Holdup::Traffic), None);
         assert_eq!(
-            [0.5, 1.0].map(|seconds| after_standing(seconds, false, Holdup::Fixture)),
+            [0.3, 0.5].map(|seconds| after_standing(seconds, false, Holdup::Fixture)),
             [None, Some(Trouble::Cornered)]
         );
     }

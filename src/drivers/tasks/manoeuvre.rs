@@ -4,13 +4,13 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::{
-    arcs::{Arc, Surrounds, TAKEN_UP, is_inside_turn},
-    join::{self, obstruction, off_course},
+    arcs::{Arc, TAKEN_UP},
+    plans::{self, DRIVING_BY, random_arc, surrounds},
     transition::{Aim, Goal, Transition},
 };
 use crate::{
     drivers::{
-        Behaviour, Intent, Profile, Seen, Sort, State,
+        Behaviour, Intent, Profile, Seen, State,
         behaviours::{Outlook, give_way},
         mind::Mind,
         order,
@@ -19,7 +19,6 @@ use crate::{
         signal::{Claim, Ticket},
     },
     roads::Pose,
-    steering::Shape,
 };
 
 /// Metres of arc that are not worth driving.
@@ -36,18 +35,8 @@ const YIELD_TIME: f32 = 1.5;
 const FAILED_AFTER: f32 = 0.6;
 /// The speed in m/s below which a car no longer rolls.
 const ROLLING: f32 = 0.15;
-/// The speed in m/s above which a car will be gone by the time that it matters.
-const DRIVING_BY: f32 = 3.0;
-/// Turning radii within which a plan minds things.
-const PLANNED_RANGE: f32 = 3.0;
-/// The try from which lining up gets no more exact.
-const MOST_EXACT: u8 = 6;
-/// The share of the tries after that which are left to chance.
-const SHUFFLES: f64 = 0.25;
-/// Tries after which it picks a lane at random.
-const FAITHFUL_TRIES: u8 = 5;
-/// Tries after which even a careful driver scrapes along a wall to get away from it.
-const SCRAPES_AFTER: u8 = 4;
+/// Seconds without moving after which a car whose manoeuvre has failed may try something at random.
+const HOPELESS_AFTER: f32 = 5.0;
 
 /// Arcs that a car is driving.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,46 +52,10 @@ pub(in crate::drivers) struct Manoeuvre {
     then: Option<Aim>,
 }
 
-fn gear_changes(arcs: &[Arc]) -> usize {
-    arcs.windows(2).filter(|pair| pair[0].length * pair[1].length < 0.0).count()
-}
-
-fn surrounds<'a>(scene: &'a Scene<'_>, mind: &Mind) -> Surrounds<'a> {
-    Surrounds { near: scene.near, may_scrape: !scene.profile.gives_way || mind.progress.tries > SCRAPES_AFTER }
-}
-
 impl Manoeuvre {
     pub fn new(scene: &mut Scene<'_>, mind: &mut Mind, goal: Goal, then: Option<Aim>) -> Self {
-        let radius = scene.profile.turning_radius;
         mind.progress.try_again();
-        let mut arcs = match goal {
-            Goal::BackUp(metres) => vec![Arc { lock: 0.0, length: -metres }],
-            Goal::Shuffle => Vec::new(),
-            // Those on the outside get away, which leaves the rest room.
-            Goal::LineUp if let Some(arcs) = way_out(scene, mind) => arcs,
-            // From the same place, the same plan would only fail again.
-            Goal::LineUp if mind.progress.tries > MOST_EXACT && mind.whims.random_bool(SHUFFLES) => Vec::new(),
-            Goal::Face(place) => plan(scene, mind, |_, shape| {
-                let is_too_near =
-                    is_inside_turn(shape, place, 1.1 * radius) && place.distance(shape.centre) > CLOSE_ENOUGH;
-                off_course(shape, (place - shape.centre).normalize_or(shape.axis), radius) + f32::from(is_too_near)
-            }),
-            Goal::LineUp => {
-                let (obstructed, mut choices) =
-                    (obstruction(scene, mind.progress.lost_for), join::choices(scene, mind));
-                // The lane that seems easiest may be the one that cannot be reached.
-                if mind.progress.tries > FAITHFUL_TRIES && !choices.is_empty() {
-                    choices.retain(|choice| choice.is_welcome(radius));
-                    choices = vec![choices[mind.whims.random_range(0..choices.len())].without_toll()];
-                }
-                // Each try that did not do is followed by a more exact one.
-                let ease = 1.0 / f32::from(mind.progress.tries.min(MOST_EXACT));
-                plan(scene, mind, |scene, shape| {
-                    let easiest = choices.iter().map(|choice| choice.effort(scene, shape, ease)).reduce(f32::min);
-                    easiest.unwrap_or(0.0) + obstructed(shape, shape.axis)
-                })
-            }
-        };
+        let mut arcs = plans::arcs_for(scene, mind, goal);
         let mut shoves_for = 0.0;
         if arcs.is_empty() {
             let (arc, shoves) = random_arc(scene, mind);
@@ -195,7 +148,7 @@ impl Manoeuvre {
             (mind.progress.strained_for, mind.progress.stood_for) = (0.0, 0.0);
             mind.tickets.kept = mind.tickets.kept.filter(|_| !has_failed || mind.bound_for.is_some());
             // Doing the same again would fail in the same way.
-            return Err(match has_failed && mind.progress.still_for > SHOVE_TIME && mind.whims.random() {
+            return Err(match has_failed && mind.progress.still_for > HOPELESS_AFTER && mind.whims.random() {
                 true => Transition::Manoeuvre(Goal::Shuffle, self.then),
                 false => self.then.map_or(Transition::FindWay, Transition::Roam),
             });
@@ -235,70 +188,10 @@ fn share_of_gap(me: &Seen, other: &Seen) -> f32 {
     if closing > ROLLING { own / (own + closing + GAIN) } else { 1.0 }
 }
 
-/// For a car that has long got nowhere: easy arcs that take it well away from there, if there are any.
-fn way_out(scene: &mut Scene<'_>, mind: &Mind) -> Option<Vec<Arc>> {
-    /// Metres that it gets away, and by which it may fall short of that.
-    const AWAY: f32 = 20.0;
-    const NEARLY: f32 = 1.0;
-    const MOST_GEAR_CHANGES: usize = 2;
-    let place = mind.progress.mired_at().filter(|_| mind.bound_for.is_none())?;
-    scene.look_around(AWAY + LOOKOUT);
-    scene.near.retain(|other| other.velocity.length() < DRIVING_BY);
-    let remaining = |shape: &Shape| (AWAY - shape.centre.distance(place)).max(0.0);
-    let arcs = surrounds(scene, mind).plan(&scene.me.shape, scene.profile.turning_radius, remaining);
-    let end = arcs.iter().fold(scene.me.shape, |shape, arc| arc.end(&shape));
-    (!arcs.is_empty() && remaining(&end) < NEARLY && gear_changes(&arcs) <= MOST_GEAR_CHANGES).then_some(arcs)
-}
-
-/// Arcs that bring `remaining`, a guess in metres, down to zero.
-fn plan(scene: &mut Scene<'_>, mind: &Mind, remaining: impl Fn(&Scene<'_>, &Shape) -> f32) -> Vec<Arc> {
-    /// Changes of gear beyond which it is quicker to wait for a car to move than to get round it.
-    const LONG_SHUFFLE: usize = 3;
-    let radius = scene.profile.turning_radius;
-    scene.look_around(PLANNED_RANGE * radius);
-    scene.near.retain(|other| other.velocity.length() < DRIVING_BY);
-    let search =
-        |scene: &Scene<'_>| surrounds(scene, mind).plan(&scene.me.shape, radius, |shape| remaining(scene, shape));
-    let arcs = search(scene);
-    if gear_changes(&arcs) <= LONG_SHUFFLE || mind.progress.tries > 1 {
-        return arcs;
-    }
-    scene.near.retain(|other| other.sort == Sort::Fixed);
-    Some(search(scene)).filter(|direct| gear_changes(direct) + 2 < gear_changes(&arcs)).unwrap_or(arcs)
-}
-
-/// A random one of the arcs that are open, and whether the car has to shove its way along it.
-fn random_arc(scene: &mut Scene<'_>, mind: &mut Mind) -> (Arc, bool) {
-    /// Its length in those of the car, how much chance counts, and how much it likes going forwards.
-    const LENGTHS: std::ops::Range<f32> = 0.4..0.85;
-    const LUCK: std::ops::Range<f32> = 0.3..1.0;
-    const FORWARDS: f32 = 0.7;
-    /// Metres of room that are next to none, and within which it touches something.
-    const CRAMPED: f32 = 0.7;
-    const TOUCHING: f32 = 0.03;
-    let (me, profile) = (scene.me.shape, scene.profile);
-    let metres = profile.length * mind.whims.random_range(LENGTHS);
-    scene.look_around(metres);
-    let (mut best, mut meets_only_walls) = ((f32::MIN, 0.0, Arc::default()), true);
-    for (gear, liking) in [(-1.0, 1.0), (1.0, FORWARDS)] {
-        for arc in [-1.0, 0.0, 1.0].map(|side| Arc { lock: side / profile.turning_radius, length: gear * metres }) {
-            let (free, met) = surrounds(scene, mind).free_on(&me, arc);
-            meets_only_walls &= met.is_none_or(|other| other.sort == Sort::Fixed);
-            let score = (free + CRAMPED) * mind.whims.random_range(LUCK) * liking;
-            best = if score > best.0 { (score, free, arc) } else { best };
-        }
-    }
-    // Walls will never make room, so between those it is as good as wedged without a touch.
-    let is_walled_in = mind.progress.tries > SCRAPES_AFTER
-        && meets_only_walls
-        && scene.near.iter().all(|other| other.sort == Sort::Fixed || me.gap(&other.shape).0 > CRAMPED);
-    let is_wedged = is_walled_in || scene.near.iter().any(|other| me.gap(&other.shape).0 < TOUCHING);
-    (best.2, best.1 < CRAMPED && is_wedged && scene.near.iter().all(|other| other.sort != Sort::Person))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::steering::Shape;
 
     #[test]
     fn two_cars_that_back_towards_each_other_share_the_gap() {

@@ -5,6 +5,7 @@ mod arcs;
 mod cruise;
 mod join;
 mod manoeuvre;
+mod plans;
 mod roam;
 mod trail;
 mod transition;
