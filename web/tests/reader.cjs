@@ -62,7 +62,10 @@ class Reader {
   }
 
   async seesItStart() {
-    await this.game.locator("#enlarge:visible, #retry:visible").waitFor();
+    await this.game.locator("#enlarge:visible, #retry:visible").waitFor().catch(async (cause) => {
+      const heading = await this.game.locator("strong").textContent();
+      throw new Error(`It still says "${heading}", and has asked for ${this.requested.join(", ")}`, { cause });
+    });
     assert.equal(await this.game.getByRole("alert", { includeHidden: true }).textContent(), "");
     await this.waitsFrames(20);
   }
