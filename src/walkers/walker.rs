@@ -166,12 +166,15 @@ pub struct Walker {
 
 /// The force, in newtons, with which someone on foot who can do `top_speed` takes up the `desired` velocity.
 pub(crate) fn force_on_foot(velocity: Vec2, desired: Vec2, top_speed: f32, mass: f32, dt: f32) -> Vec2 {
-    /// The share of the desired velocity by which it may be off, and the m/s that count as rest.
-    const NEAR_ENOUGH: f32 = 1e-3;
+    /// In m/s: what counts as rest, and by how much one who walks briskly may be off. A slower one keeps
+    /// pushing, or Rapier would take it for at rest and put it to sleep.
     const AT_REST: f32 = 1e-4;
-    if velocity.distance_squared(desired)
-        < (NEAR_ENOUGH * NEAR_ENOUGH * desired.length_squared()).max(AT_REST * AT_REST)
-    {
+    const NEAR_ENOUGH: f32 = 1e-3;
+    const BRISK: f32 = 1.0;
+    let is_at_rest = desired.length_squared().max(velocity.length_squared()) < AT_REST * AT_REST;
+    let is_up_to_speed =
+        desired.length_squared() > BRISK * BRISK && velocity.distance_squared(desired) < NEAR_ENOUGH * NEAR_ENOUGH;
+    if is_at_rest || is_up_to_speed {
         return Vec2::ZERO;
     }
     let max_force = mass * top_speed.max(desired.length()).max(1.0) / RESPONSE_TIME;

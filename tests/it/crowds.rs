@@ -109,6 +109,17 @@ fn walkers_and_crowds_that_meet_exactly_head_on_get_past() {
 }
 
 #[test]
+fn a_force_walker_holds_its_speed_however_slow_that_is() {
+    for speed in [0.05, 0.3, 1.4] {
+        let mut round = after(&format!("[[crowd]]\nplaces = [[0, 0]]\ntarget = [50, 0]\nspeed = {speed}"), 2.0);
+        for _ in 0..600 {
+            round.step(&Input::default());
+            assert_near(round.sim().crowd().walkers()[0].velocity.x / speed, 1.0, 1e-3);
+        }
+    }
+}
+
+#[test]
 fn list_order_does_not_matter() {
     let mut start = scattered(200, 14.0, 0.0);
     let forwards = places(&after(&kinematic(&crowd(&start, 8.0, "target = [0, 0]")), 0.7));
