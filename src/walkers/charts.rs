@@ -101,7 +101,8 @@ impl Charts {
         }
     }
 
-    /// Ways for the `lost`, by index. Only so many are searched for in one step, so that a new target does not hold up a frame.
+    /// Ways for the `lost`, by index. Only so many are searched for in one step, so that a new target
+    /// does not hold up a frame.
     pub fn ways_for(&mut self, lost: &[usize], walkers: &[Walker], minds: &[Mind]) -> Vec<(usize, Way)> {
         let mut searches = SEARCHES.0 + walkers.len() / SEARCHES.1;
         let (strollers, others): (Vec<_>, Vec<_>) = lost.iter().partition(|&&index| minds[index].stroll.is_some());
