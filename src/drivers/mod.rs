@@ -28,6 +28,7 @@ mod driver;
 mod fixture;
 mod fleet;
 mod intent;
+mod interruptions;
 mod itinerary;
 mod jams;
 mod mind;
