@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     Figures, Metric,
-    tally::{Mean, Tally},
+    tally::{Mean, Motion, Tally},
     track::{CarTrack, LANE_EVERY, Sample, Track},
 };
 use crate::{
@@ -37,6 +37,41 @@ pub struct Meter {
     dt: f32,
     /// Some of what it has seen was a film.
     saw_film: bool,
+}
+
+/// What the bodies of one task add to the tally of one group in a step.
+#[derive(Default)]
+struct Part {
+    group: usize,
+    motion: Motion,
+    tally: Tally,
+}
+
+/// Follows the `walkers` up to the first of another group, and takes them off the list. `tracks` begins with the id `first`.
+#[inline(never)]
+fn follow_group(
+    walkers: &mut &[Walker],
+    tracks: &mut [Option<Track>],
+    first: u32,
+    sim: &Sim,
+    tally: &mut Tally,
+) -> Motion {
+    let (mut rest, mut motion, time, rate) = (*walkers, Motion::default(), sim.time(), sim.rate() as f32);
+    let (group, radius) = (rest[0].group, sim.crowd().group_of(&rest[0]).radius);
+    while let [walker, later @ ..] = rest
+        && walker.group == group
+    {
+        Sample::of_walker(walker, radius).add_to(
+            &mut tracks[(walker.id - first) as usize],
+            &mut motion,
+            tally,
+            time,
+            rate,
+        );
+        rest = later;
+    }
+    *walkers = rest;
+    motion
 }
 
 #[inline]
@@ -92,8 +127,8 @@ impl Meter {
         for id in sim.contacts().iter().flat_map(|contact| [Some(contact.body), contact.other]).flatten() {
             self.tracks.get_mut(id as usize).into_iter().flatten().for_each(Track::jolt);
         }
-        for (group, part) in self.follow_bodies(sim).iter().chain(&self.follow_walkers(sim)) {
-            self.tallies[*group].absorb(part);
+        for Part { group, motion, tally } in self.follow_bodies(sim).iter().chain(&self.follow_walkers(sim)).flatten() {
+            self.tallies[*group].absorb(motion, tally, self.time);
         }
         self.count_events(sim);
         if step > 0 && step.is_multiple_of(sim.rate().into()) {
@@ -101,23 +136,23 @@ impl Meter {
         }
     }
 
-    /// What the cars and the player add to each tally in this step.
-    fn follow_bodies(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
+    /// What the cars and the player add to each tally in this step, task by task.
+    fn follow_bodies(&mut self, sim: &Sim) -> Vec<Vec<Part>> {
         let (step, time, rate) = (sim.clock().step, self.time, sim.rate() as f32);
         let group_of = |body: &Body| tally_of_body(&self.profile_tallies, self.player_tally, body);
         let tracks = (self.tracks.par_chunks_mut(BODIES_PER_TASK), self.cars.par_chunks_mut(BODIES_PER_TASK));
         let tasks = (sim.bodies().par_chunks(BODIES_PER_TASK), tracks).into_par_iter().enumerate();
-        let parts = tasks.flat_map_iter(|(task, (bodies, (tracks, cars)))| {
-            let mut parts: Vec<(usize, Tally)> = Vec::new();
+        let parts = tasks.map(|(task, (bodies, (tracks, cars)))| {
+            let mut parts: Vec<Part> = Vec::new();
             for (((body, track), car), id) in bodies.iter().zip(tracks).zip(cars).zip((task * BODIES_PER_TASK) as u32..)
             {
                 let Some(sample) = Sample::of_body(sim, id, body) else { continue };
                 let group = group_of(body);
-                let tally = match parts.iter().position(|part| part.0 == group) {
-                    Some(known) => &mut parts[known].1,
-                    None => &mut parts.push_mut((group, Tally::default())).1,
+                let Part { motion, tally, .. } = match parts.iter().position(|part| part.group == group) {
+                    Some(known) => &mut parts[known],
+                    None => parts.push_mut(Part { group, ..Part::default() }),
                 };
-                sample.add_to(track, tally, time, rate);
+                sample.add_to(track, motion, tally, time, rate);
                 if (step + u64::from(id)).is_multiple_of(LANE_EVERY) {
                     car.follow(sim, id, body, tally);
                 }
@@ -128,31 +163,22 @@ impl Meter {
     }
 
     /// The same for the walkers.
-    fn follow_walkers(&mut self, sim: &Sim) -> Vec<(usize, Tally)> {
-        let (time, rate, mut rest, mut first_id) = (self.time, sim.rate() as f32, &mut self.tracks[..], 0);
+    fn follow_walkers(&mut self, sim: &Sim) -> Vec<Vec<Part>> {
+        let (mut rest, mut first_id) = (&mut self.tracks[..], 0);
         // Ids have gaps, so each task is cut the tracks up to its last.
         let tasks: Vec<_> = (sim.crowd().walkers().chunks(WALKERS_PER_TASK))
             .filter_map(|walkers| {
-                let end = walkers.last()?.id as usize + 1;
+                let end = walkers.last()?.id + 1;
                 let first = std::mem::replace(&mut first_id, end);
-                Some((walkers, first, rest.split_off_mut(..end - first)?))
+                Some((walkers, first, rest.split_off_mut(..(end - first) as usize)?))
             })
             .collect();
-        let parts = tasks.into_par_iter().flat_map_iter(|(walkers, first, tracks)| {
-            let (mut parts, mut walkers) = (Vec::new(), walkers.iter().peekable());
-            while let Some(&&Walker { group, .. }) = walkers.peek() {
-                let (mut tally, radius) = (Tally::default(), sim.crowd().groups()[usize::from(group)].radius);
-                while let Some(walker) = walkers.next_if(|walker| walker.group == group) {
-                    Sample::of_walker(walker, radius).add_to(
-                        &mut tracks[walker.id as usize - first],
-                        &mut tally,
-                        time,
-                        rate,
-                    );
-                }
-                parts.push((self.crowd_tallies[usize::from(group)], tally));
-            }
-            parts
+        let parts = tasks.into_par_iter().map(|(mut walkers, first, tracks)| {
+            let next_part = || {
+                let (group, mut tally) = (self.crowd_tallies[usize::from(walkers.first()?.group)], Tally::default());
+                Some(Part { group, motion: follow_group(&mut walkers, tracks, first, sim, &mut tally), tally })
+            };
+            std::iter::from_fn(next_part).collect()
         });
         parts.collect()
     }

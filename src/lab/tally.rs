@@ -1,6 +1,11 @@
 //! The running totals of one group, and the figures that come of them.
 
+use glam::{DVec4, Vec4};
+
 use super::Metric;
+
+/// The speed in m/s below which a body is at rest.
+const AT_REST: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mean {
@@ -20,6 +25,33 @@ impl Mean {
 
     fn get(self) -> Option<f64> {
         (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+}
+
+/// What some bodies' motion comes to in one step. It is apart from a [`Tally`] so that it can stay in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    /// Each is of four figures: speed, acceleration, jerk and shake.
+    sums: DVec4,
+    counts: Vec4,
+    peaks: Vec4,
+    pub stalled_steps: u64,
+    /// In m/s; negative if none has a goal.
+    pub fastest_with_goal: f32,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self { sums: DVec4::ZERO, counts: Vec4::ZERO, peaks: Vec4::ZERO, stalled_steps: 0, fastest_with_goal: -1.0 }
+    }
+}
+
+impl Motion {
+    /// Adds one body's four `figures`. Those for which `counts` is 0, not 1, go only into the peaks.
+    #[inline(always)]
+    pub fn add(&mut self, figures: Vec4, counts: Vec4) {
+        self.sums += (figures * counts).as_dvec4();
+        (self.counts, self.peaks) = (self.counts + counts, self.peaks.max(figures));
     }
 }
 
@@ -55,26 +87,30 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// Adds what some bodies' own motion has come to in one step. Events are counted straight into the whole.
+    /// Adds what some bodies have come to in the step up to `time`. Events are counted straight into the whole.
     #[inline]
-    pub fn absorb(&mut self, part: &Self) {
-        let later = |one: Option<f64>, other| if other > one { other } else { one };
-        self.speed.absorb(part.speed);
+    pub fn absorb(&mut self, motion: &Motion, part: &Self, time: f64) {
+        let means = [&mut self.speed, &mut self.acceleration, &mut self.jerk, &mut self.shake[0]];
+        for (figure, mean) in means.into_iter().enumerate() {
+            mean.absorb(Mean { sum: motion.sums[figure], count: motion.counts[figure] as u64 });
+        }
+        self.stalled_steps += motion.stalled_steps;
+        self.peak_acceleration = self.peak_acceleration.max(motion.peaks.y);
+        self.peak_jerk = self.peak_jerk.max(motion.peaks.z);
+        if motion.fastest_with_goal >= 0.0 {
+            self.last_moved =
+                if motion.fastest_with_goal > AT_REST { Some(time) } else { self.last_moved.or(Some(0.0)) };
+        }
         self.corner_speed.absorb(part.corner_speed);
-        self.acceleration.absorb(part.acceleration);
-        self.jerk.absorb(part.jerk);
         self.lane_distance.absorb(part.lane_distance);
         self.time_to_arrive.absorb(part.time_to_arrive);
-        self.shake[0].absorb(part.shake[0]);
         self.count += part.count;
         self.sent += part.sent;
-        self.stalled_steps += part.stalled_steps;
         self.queued_steps += part.queued_steps;
-        self.peak_acceleration = self.peak_acceleration.max(part.peak_acceleration);
-        self.peak_jerk = self.peak_jerk.max(part.peak_jerk);
         self.overshoot = self.overshoot.max(part.overshoot);
-        self.last_moved = later(self.last_moved, part.last_moved);
-        self.longest_stall = later(self.longest_stall, part.longest_stall);
+        if part.longest_stall > self.longest_stall {
+            self.longest_stall = part.longest_stall;
+        }
     }
 
     /// One figure, `time` seconds into a run with steps of `dt` seconds.
