@@ -197,15 +197,22 @@ impl Way {
     #[inline]
     pub fn hit_between(&self, span: [f32; 2], margin: f32, other: &Shape) -> Option<Hit> {
         let half = (self.half + margin).max(Vec2::splat(0.01));
-        let legs = self.legs.iter().skip_while(|leg| leg.span[1] <= span[0]).take_while(|leg| leg.span[0] < span[1]);
         let reach = half.length() + other.half.length();
-        let near = legs.filter(|leg| leg.outline.centre.distance_squared(other.centre) < (reach + leg.length).powi(2));
-        near.into_iter().find_map(|leg @ &Leg { outline, length, span: [from, to] }| {
+        for leg @ &Leg { ref outline, length, span: [from, to] } in &self.legs {
+            if from >= span[1] {
+                break;
+            }
+            if (to <= span[0]) | (outline.centre.distance_squared(other.centre) >= (reach + length).powi(2)) {
+                continue;
+            }
             let skipped = leg.gone_by(span[0]);
-            let start = Shape { centre: outline.point(Vec2::X * skipped), half, ..outline };
-            let metres = from + (skipped + start.sweep(length - skipped, other)?) / length * (to - from);
-            (metres < span[1]).then_some(Hit { metres, direction: outline.axis })
-        })
+            let start = Shape { centre: outline.point(Vec2::X * skipped), half, round: false, ..*outline };
+            let metres = start.sweep(length - skipped, other).map(|met| from + (skipped + met) / length * (to - from));
+            if let Some(metres) = metres.filter(|&metres| metres < span[1]) {
+                return Some(Hit { metres, direction: outline.axis });
+            }
+        }
+        None
     }
 }
 

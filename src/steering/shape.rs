@@ -1,6 +1,4 @@
-use glam::Vec2;
-
-use crate::quick::{larger, smaller};
+use glam::{Vec2, Vec4};
 
 /// A rectangle or a circle on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +11,32 @@ pub struct Shape {
     pub half: Vec2,
     /// Whether it is a circle.
     pub round: bool,
+}
+
+/// Four unit vectors, along which shapes are measured at once.
+#[derive(Clone, Copy)]
+struct Axes {
+    x: Vec4,
+    y: Vec4,
+}
+
+impl Axes {
+    /// Two directions, each followed by the one to its left.
+    #[inline(always)]
+    fn of(one: Vec2, other: Vec2) -> Self {
+        Self { x: Vec4::new(one.x, -one.y, other.x, -other.y), y: Vec4::new(one.y, one.x, other.y, other.x) }
+    }
+
+    #[inline(always)]
+    fn dot(self, vector: Vec2) -> Vec4 {
+        self.x * vector.x + self.y * vector.y
+    }
+
+    /// [`Shape::reach`] along each.
+    #[inline(always)]
+    fn reach(self, &Shape { axis, half, round, .. }: &Shape) -> Vec4 {
+        if round { Vec4::splat(half.x) } else { half.x * self.dot(axis).abs() + half.y * self.dot(axis.perp()).abs() }
+    }
 }
 
 impl Shape {
@@ -74,7 +98,7 @@ impl Shape {
 
     /// The metres between two shapes, negative where they overlap, and the direction in which
     /// `other` lies. Between the corners of two rectangles it errs on the near side.
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self, other: &Shape) -> (f32, Vec2) {
         let offset = other.centre - self.centre;
         match (self.round, other.round) {
@@ -85,15 +109,12 @@ impl Shape {
                 (gap, -direction)
             }
             (false, false) => {
-                let mut widest = (f32::MIN, Vec2::X);
-                for axis in [self.axis, self.axis.perp(), other.axis, other.axis.perp()] {
-                    let apart = offset.dot(axis);
-                    let gap = apart.abs() - self.reach(axis) - other.reach(axis);
-                    if gap > widest.0 {
-                        widest = (gap, axis * apart.signum());
-                    }
-                }
-                widest
+                let axes = Axes::of(self.axis, other.axis);
+                let apart = axes.dot(offset);
+                let gaps = apart.abs() - axes.reach(self) - axes.reach(other);
+                let gap = gaps.max_element();
+                let widest = gaps.cmpeq(Vec4::splat(gap)).bitmask().trailing_zeros() as usize % 4;
+                (gap, Vec2::new(axes.x[widest], axes.y[widest]) * apart[widest].signum())
             }
         }
     }
@@ -131,21 +152,15 @@ impl Shape {
             return None;
         }
         let facing = if other.round { offset.normalize_or(Vec2::X) } else { other.axis };
-        let (mut enter, mut leave) = (0.0f32, length);
-        for axis in [self.axis, facing, facing.perp()] {
-            let (apart, closing) = (offset.dot(axis), self.axis.dot(axis));
-            let reach = self.reach(axis) + other.reach(axis);
-            if closing.abs() > 1e-6 {
-                let (middle, spread) = (apart / closing, reach / closing.abs());
-                (enter, leave) = (larger(enter, middle - spread), smaller(leave, middle + spread));
-            } else if apart.abs() > reach {
-                return None;
-            }
-            if enter > leave {
-                return None;
-            }
-        }
-        Some(enter)
+        let axes = Axes::of(self.axis, facing);
+        let (apart, closing, reach) = (axes.dot(offset), axes.dot(self.axis), axes.reach(self) + axes.reach(other));
+        let (middle, spread) = (apart / closing, reach / closing.abs());
+        // Along an axis on which it does not move, they meet always or never. The second has been seen to.
+        let moves = closing.abs().cmpgt(Vec4::splat(1e-6));
+        let never = (!moves & apart.abs().cmpgt(reach)).bitmask() & !0b10 != 0;
+        let enter = Vec4::select(moves, middle - spread, Vec4::ZERO).max_element();
+        let leave = Vec4::select(moves, middle + spread, Vec4::splat(length)).min_element();
+        (!never && enter <= leave).then_some(enter)
     }
 
     /// The row of circles, as centres and one radius, that stands in for it without Rapier.

@@ -56,7 +56,12 @@ impl Arc {
     /// Where it takes `shape`.
     #[inline]
     pub fn end(self, shape: &Shape) -> Shape {
-        shape.after_arc(Vec2::from_angle(self.lock * self.length / 2.0), self.length)
+        shape.after_arc(self.half_turn(), self.length)
+    }
+
+    #[inline]
+    fn half_turn(self) -> Vec2 {
+        Vec2::from_angle(self.lock * self.length / 2.0)
     }
 }
 
@@ -92,10 +97,16 @@ impl Hazard {
         Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
     }
 
+    /// Whether it may be within so many `metres` of `ghost`.
+    #[inline]
+    fn is_within(&self, ghost: &Shape, metres: f32) -> bool {
+        let reach = ghost.half.element_sum() + self.shape.half.element_sum() + metres;
+        ghost.centre.distance_squared(self.shape.centre) <= reach * reach
+    }
+
     #[inline]
     fn stops(&self, ghost: &Shape, gear: f32, gone: f32) -> bool {
-        let reach = ghost.half.element_sum() + self.shape.half.element_sum();
-        if ghost.centre.distance_squared(self.shape.centre) > reach * reach {
+        if !self.is_within(ghost, 0.0) {
             return false;
         }
         let leading_half = || Shape {
@@ -121,6 +132,8 @@ struct Tried {
     from: usize,
     gone: f32,
     cost: f32,
+    /// The guess at what is left from here.
+    left: f32,
 }
 
 /// What a manoeuvre has to keep clear of.
@@ -163,20 +176,27 @@ impl Surrounds<'_> {
     pub fn plan(&self, me: &Shape, radius: f32, remaining: impl Fn(&Shape) -> f32) -> Vec<Arc> {
         let hazards: Vec<_> =
             self.near.iter().map(|other| Hazard::new(me, other, PLANNED_MARGIN, self.may_scrape)).collect();
-        let is_free =
-            |shape: &Shape, gear: f32, gone: f32| !hazards.iter().any(|hazard| hazard.stops(shape, gear, gone));
         let stride = radius / STRIDES;
         let can_drive_off = |at: &Tried| {
-            (1..=3u8).all(|n| is_free(&Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape), 1.0, at.gone))
+            let ahead = (1..=3u8).map(|n| Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape));
+            !ahead.into_iter().any(|shape| hazards.iter().any(|hazard| hazard.stops(&shape, 1.0, at.gone)))
         };
+        // For each gear and side, a full arc and a short one, which is tried only where that does not fit.
+        let moves =
+            [(1.0, 1.0), (1.0, -1.0), (1.0, 0.0), (-1.0, 1.0), (-1.0, -1.0), (-1.0, 0.0)].map(|(gear, side)| {
+                let arcs = [1.0, SHORT_STRIDE].map(|share| Arc { lock: side / radius, length: gear * stride * share });
+                (gear, arcs.map(|arc| (arc, arc.half_turn())))
+            });
+        let mut within_a_stride = Vec::new();
 
-        let mut tried = vec![Tried { shape: *me, arc: Arc::default(), from: 0, gone: 0.0, cost: 0.0 }];
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), HashSet::new());
-        let mut best = (remaining(me) - stride, 0);
+        let mut tried =
+            vec![Tried { shape: *me, arc: Arc::default(), from: 0, gone: 0.0, cost: 0.0, left: remaining(me) }];
+        let (mut queue, mut seen) =
+            (BinaryHeap::from([Reverse((0, 0))]), HashSet::with_hasher(foldhash::fast::FixedState::default()));
+        let mut best = (tried[0].left - stride, 0);
         for _ in 0..MOST_TRIED {
             let Some(Reverse((_, index))) = queue.pop() else { break };
-            let here = tried[index];
-            let left = remaining(&here.shape);
+            let here @ Tried { left, .. } = tried[index];
             if index > 0 && left <= 0.0 && can_drive_off(&here) {
                 best = (0.0, index);
                 break;
@@ -184,16 +204,13 @@ impl Surrounds<'_> {
             if left < best.0 {
                 best = (left, index);
             }
-            for (gear, side) in [1.0, -1.0].into_iter().flat_map(|gear| [(gear, 1.0), (gear, -1.0), (gear, 0.0)]) {
-                // Short arcs are tried only where a full one does not fit.
-                let mut arcs = [1.0, SHORT_STRIDE]
-                    .into_iter()
-                    .map(|share| Arc { lock: side / radius, length: gear * stride * share });
-                let Some((arc, shape)) =
-                    arcs.find_map(|arc| Some((arc, arc.end(&here.shape))).filter(|to| is_free(&to.1, gear, here.gone)))
-                else {
-                    continue;
-                };
+            within_a_stride.clear();
+            within_a_stride.extend(hazards.iter().filter(|hazard| hazard.is_within(&here.shape, 1.01 * stride)));
+            for (gear, arcs) in moves {
+                let mut ends =
+                    arcs.into_iter().map(|(arc, half_turn)| (arc, here.shape.after_arc(half_turn, arc.length)));
+                let is_free = |shape: &Shape| !within_a_stride.iter().any(|it| it.stops(shape, gear, here.gone));
+                let Some((arc, shape)) = ends.find(|(_, shape)| is_free(shape)) else { continue };
                 let cell = ((shape.centre - me.centre) * CELLS_PER_STRIDE / stride).round().as_ivec2();
                 if seen.insert((cell, (shape.axis * CELLS_PER_AXIS).round().as_ivec2())) {
                     let changes = if here.arc.length * gear < 0.0 {
@@ -203,8 +220,9 @@ impl Surrounds<'_> {
                     };
                     let cost =
                         here.cost + arc.length.abs() * if gear < 0.0 { REVERSE_COST } else { 1.0 } + changes * stride;
-                    queue.push(Reverse(((cost + GREED * remaining(&shape)).to_bits(), tried.len())));
-                    tried.push(Tried { shape, arc, from: index, gone: here.gone + arc.length.abs(), cost });
+                    let left = remaining(&shape);
+                    queue.push(Reverse(((cost + GREED * left).to_bits(), tried.len())));
+                    tried.push(Tried { shape, arc, from: index, gone: here.gone + arc.length.abs(), cost, left });
                 }
             }
         }
