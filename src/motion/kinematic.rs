@@ -75,7 +75,7 @@ pub fn roll(shape: &Shape, intent: &Intent, mode: Mode, dt: f32) -> Shape {
 /// had their say. Long moves are taken in pieces, so that nothing gets through a wall.
 ///
 /// Round obstacles are left out unless `all_solids` is set, because separation sees to those.
-#[inline]
+#[inline(never)]
 pub fn hold_off_solids(shape: &Shape, from: Vec2, ground: &Ground, all_solids: bool) -> Vec2 {
     let (stride, mut is_near) = (shape.centre - from, false);
     ground.solids_near(from + stride / 2.0, stride.abs() / 2.0 + shape.extent(), |_| is_near = true);

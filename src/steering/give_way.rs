@@ -30,9 +30,6 @@ impl Crowding {
     /// the time step.
     #[inline]
     pub fn settle(self, stride: Vec2, full_step: f32) -> Vec2 {
-        if self.0 == 0.0 {
-            return stride;
-        }
         let held = FRICTION * full_step * (self.0 * 20.0).min(1.0);
         stride * (1.0 - held / stride.length().max(1e-20)).max(0.0)
     }

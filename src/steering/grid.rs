@@ -6,7 +6,7 @@ use super::Circle;
 /// With this few circles, looking at all of them beats sorting them.
 const TOO_FEW_TO_SORT: usize = 24;
 /// Circles in one task of sorting. One task's worth is not shared between threads.
-pub(super) const SORTED_PER_TASK: usize = 16_384;
+pub(super) const SORTED_PER_TASK: usize = 8192;
 
 /// Finds the circles near a place.
 ///
@@ -15,6 +15,10 @@ pub(super) const SORTED_PER_TASK: usize = 16_384;
 #[derive(Clone, Debug, Default)]
 pub struct NeighbourGrid {
     pub(super) layers: Vec<Layer>,
+    /// Whether the first layer has every circle.
+    is_one_layer: bool,
+    /// The answer of [`places`](Self::places), if not.
+    places: Vec<u32>,
 }
 
 /// A circle in a layer.
@@ -29,10 +33,20 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// The `share` of a fixed circle.
+    pub const FIXED: f32 = 1.0;
+
     #[inline]
     pub fn is_fixed(&self) -> bool {
-        self.share == 1.0
+        self.share == Self::FIXED
     }
+}
+
+/// Slots that follow each other.
+#[derive(Clone, Copy)]
+pub(super) struct Slots {
+    first: u32,
+    count: u32,
 }
 
 /// Circles of like size, in the order of their cells.
@@ -49,36 +63,65 @@ pub(super) struct Layer {
     mask: u32,
     /// Where each slot's circles begin.
     starts: Vec<u32>,
-    /// In the caller's order: its index of each circle, and that circle's place among the `entries`.
-    pub members: Vec<(u32, u32)>,
-    /// The caller's index of each entry.
-    order: Vec<u32>,
-    /// For each member, how many come before it in its slot.
+    /// The caller's index of each of its circles, in order. It is empty if it has them all.
+    members: Vec<u32>,
+    /// For each of those: its slot, and in the end its place among the `entries`.
+    places: Vec<u32>,
+    /// How many come before it in its slot.
     ranks: Vec<u32>,
+    /// Which of them each entry is.
+    order: Vec<u32>,
+}
+
+fn least_and_most_radius(circles: &[Circle]) -> [f32; 2] {
+    // Positive floats are in the order of their bits, and integers can be compared several at a time.
+    let (none, both) = ([i32::MAX, 0], |one: [i32; 2], other: [i32; 2]| [one[0].min(other[0]), one[1].max(other[1])]);
+    let of_task =
+        |circles: &[Circle]| circles.iter().map(|circle| [circle.radius.to_bits() as i32; 2]).fold(none, both);
+    circles.par_chunks(SORTED_PER_TASK).map(of_task).reduce(|| none, both).map(|bits| f32::from_bits(bits as u32))
 }
 
 impl NeighbourGrid {
     /// Sorts `circles` into the grid. Cells are at least `least_cell` metres wide: pass about the
     /// size of a typical search, or 0 when looking only for overlaps. Circles without a radius are left out.
     pub fn rebuild(&mut self, circles: &[Circle], least_cell: f32) {
-        // Positive floats are in the order of their bits, and integers can be compared several at a time.
-        let radii = circles.iter().map(|circle| circle.radius.to_bits() as i32);
-        let (least, most) = radii.fold((i32::MAX, 0), |(least, most), bits| (least.min(bits), most.max(bits)));
-        let [least, most] = [least, most].map(|bits| f32::from_bits(bits as u32));
         self.layers.resize_with(self.layers.len().max(1), Layer::default);
         for layer in &mut self.layers {
             layer.members.clear();
             layer.largest = 0.0;
         }
-        if least > 0.0 && most < 2.0 * least.max(least_cell / 4.0) {
-            self.layers[0].members.extend((0..circles.len() as u32).map(|index| (index, 0)));
+        let [least, most] = least_and_most_radius(circles);
+        self.is_one_layer = least > 0.0 && most < 2.0 * least.max(least_cell / 4.0);
+        if self.is_one_layer {
+            self.layers.truncate(1);
             self.layers[0].largest = most;
-        } else {
-            self.share_out(circles, least_cell);
+            return self.layers[0].sort(circles, |member| member, circles.len(), least_cell);
         }
+        self.share_out(circles, least_cell);
         for layer in &mut self.layers {
-            layer.sort(circles, least_cell);
+            let members = std::mem::take(&mut layer.members);
+            layer.sort(circles, |member| members[member as usize], members.len(), least_cell);
+            layer.members = members;
         }
+    }
+
+    /// The place of each of the `count` circles among the entries of all layers, or just after those if it is left out.
+    pub(super) fn places(&mut self, count: usize) -> &[u32] {
+        if self.is_one_layer {
+            return &self.layers[0].places;
+        }
+        self.places.clear();
+        self.places.resize(count, self.layers.iter().map(|layer| layer.entries.len() as u32).sum());
+        let mut before = 0;
+        for layer in &self.layers {
+            layer
+                .members
+                .iter()
+                .zip(&layer.places)
+                .for_each(|(&index, place)| self.places[index as usize] = before + place);
+            before += layer.entries.len() as u32;
+        }
+        &self.places
     }
 
     /// Gives each circle to the layer for its size.
@@ -93,7 +136,7 @@ impl NeighbourGrid {
                 self.layers.resize_with(doublings + 1, Layer::default);
             }
             let layer = &mut self.layers[doublings];
-            layer.members.push((index, 0));
+            layer.members.push(index);
             layer.largest = layer.largest.max(circle.radius);
         }
     }
@@ -139,52 +182,65 @@ impl Layer {
         self.entries.len() <= TOO_FEW_TO_SORT
     }
 
-    fn sort(&mut self, circles: &[Circle], least_cell: f32) {
-        let count = self.members.len();
+    /// Sorts its `count` members. `index_of` gives each one's index among the `circles`.
+    fn sort(&mut self, circles: &[Circle], index_of: impl Fn(u32) -> u32 + Sync, count: usize, least_cell: f32) {
+        let entry = |member: u32| {
+            let (index, Circle { position, radius, fixed }) = (index_of(member), circles[index_of(member) as usize]);
+            Entry { position, radius, share: [0.5, Entry::FIXED][usize::from(fixed)], index }
+        };
         self.entries.resize(count, Entry::default());
-        if count == 0 {
-            return;
-        }
+        self.places.resize(count, 0);
         let slots = if self.is_tiny() { 1 } else { (count + count / 4).next_power_of_two() };
         (self.mask, self.stride) = (slots as u32 - 1, slots.isqrt() as u32 | 1);
         self.table_size = Vec2::new(self.stride as f32, (self.mask / self.stride) as f32);
         self.cells_per_metre = 1.0 / (2.0 * self.largest).max(least_cell).max(1e-9);
         self.starts.clear();
+        if self.is_tiny() {
+            self.starts.extend([0, count as u32]);
+            let each = self.entries.iter_mut().zip(&mut self.places).zip(0..);
+            return each.for_each(|((own, place), member)| (*own, *place) = (entry(member), member));
+        }
         self.starts.resize(slots + 1, 0);
-        let mut members = std::mem::take(&mut self.members);
-        members.par_chunks_mut(SORTED_PER_TASK).for_each(|members| {
-            members.iter_mut().for_each(|(index, slot)| *slot = self.slot_at(circles[*index as usize].position));
+        let mut places = std::mem::take(&mut self.places);
+        places.par_chunks_mut(SORTED_PER_TASK).enumerate().for_each(|(task, slots)| {
+            self.find_slots(slots, (task * SORTED_PER_TASK) as u32, circles, &index_of);
         });
-        self.members = members;
+        self.places = places;
         self.count_out();
         let tasks = (self.entries.par_chunks_mut(SORTED_PER_TASK), self.order.par_chunks(SORTED_PER_TASK));
         tasks.into_par_iter().for_each(|(entries, order)| {
-            for (entry, &index) in entries.iter_mut().zip(order) {
-                let Circle { position, radius, fixed } = circles[index as usize];
-                *entry = Entry { position, radius, share: if fixed { 1.0 } else { 0.5 }, index };
-            }
+            entries.iter_mut().zip(order).for_each(|(own, &member)| *own = entry(member));
         });
+    }
+
+    /// Writes the `slots` of its members from the `first` on.
+    #[inline(never)]
+    fn find_slots(&self, slots: &mut [u32], first: u32, circles: &[Circle], index_of: impl Fn(u32) -> u32) {
+        for (slot, member) in slots.iter_mut().zip(first..) {
+            *slot = self.slot_at(circles[index_of(member) as usize].position);
+        }
     }
 
     /// A counting sort: it turns each member's slot into its place among the entries.
     fn count_out(&mut self) {
-        self.order.resize(self.members.len(), 0);
-        let (members, starts, order) = (&mut self.members, &mut self.starts[..], &mut self.order[..]);
+        self.order.resize(self.places.len(), 0);
+        let (places, starts, order) = (&mut self.places[..], &mut self.starts[..], &mut self.order[..]);
+        let counts = &mut starts[1..];
         self.ranks.clear();
-        self.ranks.extend(members.iter().map(|&(_, slot)| {
-            let count = &mut starts[slot as usize + 1];
+        self.ranks.extend(places.iter().map(|&slot| {
+            let count = &mut counts[slot as usize];
             std::mem::replace(count, *count + 1)
         }));
         let mut total = 0;
-        for start in &mut *starts {
+        for start in counts {
             total += *start;
             *start = total;
         }
-        let tasks = (members.par_chunks_mut(SORTED_PER_TASK), self.ranks.par_chunks(SORTED_PER_TASK));
-        tasks.into_par_iter().for_each(|(members, ranks)| {
-            members.iter_mut().zip(ranks).for_each(|((_, slot), rank)| *slot = starts[*slot as usize] + rank);
+        let tasks = (places.par_chunks_mut(SORTED_PER_TASK), self.ranks.par_chunks(SORTED_PER_TASK));
+        tasks.into_par_iter().for_each(|(slots, ranks)| {
+            slots.iter_mut().zip(ranks).for_each(|(slot, rank)| *slot = starts[*slot as usize] + rank);
         });
-        members.iter().for_each(|&(index, place)| order[place as usize] = index);
+        places.iter().zip(0..).for_each(|(&place, member)| order[place as usize] = member);
     }
 
     /// How many circles a circle shares its slot with, itself included, going by a sample.
@@ -206,28 +262,37 @@ impl Layer {
         }
     }
 
-    /// The first few of `entries`, which follow each other in this layer, and runs of circles that between
-    /// them hold, once each, all that may touch any of those few.
+    /// The first few of `entries`, which follow each other in this layer, and the slots that they are in.
     #[inline(always)]
-    pub fn group_and_runs<'a>(&'a self, mut entries: &'a [Entry]) -> (&'a [Entry], [[&'a [Entry]; 2]; 3]) {
-        let (first, mut rows) = (self.slot_at(entries[0].position), [[&[][..]; 2]; 3]);
-        if self.is_tiny() {
-            rows[0][0] = &self.entries;
-            return (entries, rows);
-        }
-        let width_for = |group: &[Entry]| self.slot_at(group[group.len() - 1].position) - first + 3;
-        let mut width = width_for(entries);
-        // The three rows must not reach round the table onto themselves.
-        while 2 * self.stride + width > self.mask {
+    pub fn group<'a>(&self, mut entries: &'a [Entry]) -> (&'a [Entry], Slots) {
+        let first = self.slot_at(entries[0].position);
+        loop {
+            let count = self.slot_at(entries[entries.len() - 1].position) - first + 1;
+            // The three rows round them must not reach round the table onto themselves.
+            if 2 * self.stride + count + 2 <= self.mask || self.is_tiny() {
+                return (entries, Slots { first, count });
+            }
             entries = &entries[..entries.len() / 2];
-            width = width_for(entries);
         }
-        for (row, runs) in (0..).zip(&mut rows) {
-            // In a thin crowd they are long enough to run into each other.
-            let count = if row < 2 { width.min(self.stride) } else { width };
-            *runs = self.in_slots(first.wrapping_sub(self.stride + 1).wrapping_add(row * self.stride), count);
+    }
+
+    /// Calls `visit` with runs of circles that between them hold, once each, all that may touch those of a [`group`](Self::group).
+    #[inline(always)]
+    pub fn runs_round(&self, Slots { first, count }: Slots, mut visit: impl FnMut(&[Entry])) {
+        let (mut rows_left, mut left_over) = if self.is_tiny() { (0, &self.entries[..]) } else { (3, &[][..]) };
+        let mut slot = first.wrapping_sub(self.stride + 1);
+        // With `visit` called in just one place it is inlined.
+        while rows_left > 0 || !left_over.is_empty() {
+            let mut run = std::mem::take(&mut left_over);
+            if run.is_empty() {
+                rows_left -= 1;
+                // In a thin crowd the rows are long enough to run into each other.
+                [run, left_over] =
+                    self.in_slots(slot, if rows_left > 0 { self.stride.min(count + 2) } else { count + 2 });
+                slot = slot.wrapping_add(self.stride);
+            }
+            visit(run);
         }
-        (entries, rows)
     }
 
     /// Calls `visit` with runs of circles that between them hold, once each, all that may reach into the box.

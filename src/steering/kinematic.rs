@@ -1,5 +1,7 @@
 use glam::Vec2;
 
+use crate::quick::smaller;
+
 /// Below this share of its speed a slowing body would never arrive.
 const SLOWEST_SHARE: f32 = 0.1;
 
@@ -47,7 +49,7 @@ pub fn steer_towards(position: &mut Vec2, target: Vec2, dt: f32, options: WalkOp
     if way_left <= 0.0 {
         return true;
     }
-    let step = (options.speed_with(way_left) * dt).min(way_left);
+    let step = smaller(way_left, options.speed_with(way_left) * dt);
     *position += offset / distance * step;
     step >= way_left
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::{
     Crowding, NeighbourGrid, Push, give_way,
-    grid::{Entry, Layer},
+    grid::{Entry, Layer, Slots},
 };
 
 /// Circles that lie next to each other in the grid, one in each lane, and what presses on them.
@@ -91,14 +91,19 @@ impl Pressure<'_> {
     #[inline(always)]
     fn on_groups<S: Simd>(&self, simd: S, mut entries: &[Entry], mut pushes: &mut [Push]) {
         while !entries.is_empty() {
-            let (group, runs) = self.home.group_and_runs(&entries[..entries.len().min(S::f32s::LEN)]);
-            self.on_group(simd, group, runs.as_flattened(), pushes);
+            let (group, slots) = self.home.group(&entries[..entries.len().min(S::f32s::LEN)]);
+            // The same twice, so that a full group, which nearly all are, is compiled for its known size.
+            if group.len() == S::f32s::LEN {
+                self.on_group(simd, &group[..S::f32s::LEN], slots, &mut pushes[..S::f32s::LEN]);
+            } else {
+                self.on_group(simd, group, slots, pushes);
+            }
             (entries, pushes) = (&entries[group.len()..], &mut pushes[group.len()..]);
         }
     }
 
     #[inline(always)]
-    fn on_group<S: Simd>(&self, simd: S, group: &[Entry], runs: &[&[Entry]], pushes: &mut [Push]) {
+    fn on_group<S: Simd>(&self, simd: S, group: &[Entry], slots: Slots, pushes: &mut [Push]) {
         let (zero, all) = (S::f32s::splat(simd, 0.0), S::mask32s::splat(simd, true));
         let entry = |lane: usize| &group[lane.min(group.len() - 1)];
         let heading = |lane: usize| self.headings.get(entry(lane).index as usize).unwrap_or(&Vec2::ZERO);
@@ -113,8 +118,18 @@ impl Pressure<'_> {
             pressing: zero,
             twins: (!all).to_vector(),
         };
-        for run in runs {
-            if self.is_thin { lanes.meet_few(simd, run, all) } else { lanes.meet_all(simd, run) }
+        if self.is_thin {
+            self.home.runs_round(
+                slots,
+                #[inline(always)]
+                |run| lanes.meet_few(simd, run, all),
+            );
+        } else {
+            self.home.runs_round(
+                slots,
+                #[inline(always)]
+                |run| lanes.meet_all(simd, run),
+            );
         }
         for layer in self.grid.layers.iter().filter(|&layer| !std::ptr::eq(layer, self.home)) {
             if layer.is_tiny() {
@@ -140,9 +155,10 @@ impl Pressure<'_> {
         let crowding = pressing / radius;
         let slip = (ahead_x * y - ahead_y * x) * give_way::slip::<S>(crowding, self.share);
         let (x, y) = (x * self.share - ahead_y * slip, y * self.share + ahead_x * slip);
-        for (lane, (push, entry)) in (0..S::f32s::LEN).zip(pushes.iter_mut().zip(group)) {
-            let found = Push { shift: Vec2::new(x[lane], y[lane]), crowding: Crowding(crowding[lane]) };
-            *push = if entry.is_fixed() { Push::default() } else { found };
+        let is_fixed = S::f32s::from_fn(simd, |lane| entry(lane).share).simd_eq(Entry::FIXED);
+        let (x, y, crowding) = (is_fixed.select(zero, x), is_fixed.select(zero, y), is_fixed.select(zero, crowding));
+        for (lane, push) in pushes[..group.len()].iter_mut().enumerate() {
+            *push = Push { shift: Vec2::new(x[lane], y[lane]), crowding: Crowding(crowding[lane]) };
         }
     }
 }

@@ -65,7 +65,7 @@ pub struct Push {
 #[derive(Clone, Debug, Default)]
 pub struct Separator {
     grid: NeighbourGrid,
-    /// In the order of one layer of the grid.
+    /// In the order of the grid, and then none, for the circles that are not in it.
     sorted: Vec<Push>,
     pushes: Vec<Push>,
 }
@@ -74,28 +74,39 @@ impl Separator {
     /// The push on each circle. `headings` holds the unit vector along which each of the first
     /// circles wants to walk; the others, and those with a zero heading, feel no crowding.
     pub fn pushes(&mut self, circles: &[Circle], headings: &[Vec2], dt: f32, stiffness: f32) -> &[Push] {
+        let mut pushes = std::mem::take(&mut self.pushes);
+        let (sorted, places) = self.sorted_pushes(circles, headings, dt, stiffness);
+        let each = places.par_iter().with_min_len(SORTED_PER_TASK).map(|&place| sorted[place as usize]);
+        each.collect_into_vec(&mut pushes);
+        self.pushes = pushes;
+        &self.pushes
+    }
+
+    /// The same in an order of their own, and each circle's place in that. It saves a pass over a crowd.
+    pub(crate) fn sorted_pushes(
+        &mut self,
+        circles: &[Circle],
+        headings: &[Vec2],
+        dt: f32,
+        stiffness: f32,
+    ) -> (&[Push], &[u32]) {
         let is_thin = self.sort(circles);
-        self.pushes.resize(circles.len(), Push::default());
         let (grid, share) = (&self.grid, (stiffness * dt).min(1.0));
-        let movers = || grid.layers.iter().filter(|layer| layer.entries.iter().any(|entry| !entry.is_fixed()));
-        if movers().map(|layer| layer.entries.len()).sum::<usize>() < circles.len() {
-            self.pushes.fill(Push::default());
-        }
-        for layer in movers() {
-            self.sorted.resize(layer.entries.len(), Push::default());
-            let tasks = layer.entries.par_chunks(CIRCLES_PER_TASK).zip(self.sorted.par_chunks_mut(CIRCLES_PER_TASK));
+        self.sorted.resize(grid.layers.iter().map(|layer| layer.entries.len()).sum::<usize>() + 1, Push::default());
+        let mut rest = &mut self.sorted[..];
+        for layer in &grid.layers {
+            let pushes;
+            (pushes, rest) = rest.split_at_mut(layer.entries.len());
+            if layer.entries.iter().all(|entry| entry.is_fixed()) {
+                pushes.fill(Push::default());
+                continue;
+            }
+            let tasks = layer.entries.par_chunks(CIRCLES_PER_TASK).zip(pushes.par_chunks_mut(CIRCLES_PER_TASK));
             let pressure = Pressure { grid, home: layer, headings, share, is_thin };
             tasks.for_each(|(entries, pushes)| pressure.on(entries, pushes));
-            self.pushes.par_chunks_mut(SORTED_PER_TASK).enumerate().for_each(|(task, pushes)| {
-                let first = task * SORTED_PER_TASK;
-                let [from, to] = [first, first + pushes.len()]
-                    .map(|index| layer.members.partition_point(|member| (member.0 as usize) < index));
-                for &(index, place) in &layer.members[from..to] {
-                    pushes[index as usize - first] = self.sorted[place as usize];
-                }
-            });
         }
-        &self.pushes
+        rest.fill(Push::default());
+        (&self.sorted, self.grid.places(circles.len()))
     }
 
     /// Sorts them into the grid, and says whether they are thinly spread. If so they get wide cells,

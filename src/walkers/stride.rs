@@ -12,7 +12,7 @@ use crate::{
     map::Ground,
     motion::{Mode, hold_off_solids},
     quick::larger,
-    steering::{Circle, Crowding, DEFAULT_STIFFNESS, Shape, steer_naively, steer_towards},
+    steering::{Circle, Crowding, DEFAULT_STIFFNESS, Push, Shape, steer_naively, steer_towards},
 };
 
 /// How far round a walker solids are looked for, in its radii.
@@ -30,37 +30,48 @@ impl Clearing {
     /// Whether a walker of this radius stays inside from one place to the other. If not, it is drawn afresh first.
     #[inline]
     fn holds(&mut self, from: Vec2, to: Vec2, radius: f32, ground: &Ground) -> bool {
-        let strayed = |it: &Self| larger(from.distance_squared(it.centre), to.distance_squared(it.centre));
-        let is_inside = |it: &Self| it.radius > radius && strayed(it) < (it.radius - radius).powi(2);
-        if is_inside(self) {
-            return true;
-        }
+        self.has_room(from, to, radius) || self.redraw(from, to, radius, ground)
+    }
+
+    /// The square of the metres from its centre to the further of two places.
+    #[inline]
+    fn strayed(&self, from: Vec2, to: Vec2) -> f32 {
+        larger(from.distance_squared(self.centre), to.distance_squared(self.centre))
+    }
+
+    #[inline]
+    fn has_room(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.radius > radius && self.strayed(from, to) < (self.radius - radius).powi(2)
+    }
+
+    #[cold]
+    fn redraw(&mut self, from: Vec2, to: Vec2, radius: f32, ground: &Ground) -> bool {
         // One who leans on a wall would get the same answer at every step.
-        if self.radius > radius || strayed(self) > radius * radius / 4.0 {
+        if self.radius > radius || self.strayed(from, to) > radius * radius / 4.0 {
             let nearest = ground.nearest_solid(&Shape::circle(to, 0.0), WALL_LOOKOUT * radius);
             *self = Self { centre: to, radius: nearest.map_or(WALL_LOOKOUT * radius, |found| found.0) };
         }
-        is_inside(self)
+        self.has_room(from, to, radius)
     }
 }
 
 impl Walker {
     /// Where its own legs take it in `dt` seconds, and its heading. In force mode the moving is left to Rapier.
-    #[inline]
-    fn walk(&mut self, group: &Group, stance: Option<&Stance>, dt: f32) -> (Vec2, Vec2) {
+    #[inline(always)]
+    fn walk<'a>(&mut self, group: &Group, stance: impl FnOnce() -> Option<&'a Stance>, dt: f32) -> (Vec2, Vec2) {
         let (mut place, heading) = (self.position, self.heading());
         match self.drive {
             Drive::Straight if group.mode == Mode::Force => {}
             Drive::Straight => {
-                let (target, options) = (self.target.unwrap_or(place), self.options(group));
-                let has_arrived = match group.mode {
-                    Mode::Naive => steer_naively(&mut place, target, dt, options),
-                    _ => steer_towards(&mut place, target, dt, options),
+                let has_arrived = match (self.target, group.mode) {
+                    (None, _) => true,
+                    (Some(target), Mode::Naive) => steer_naively(&mut place, target, dt, self.options(group)),
+                    (Some(target), _) => steer_towards(&mut place, target, dt, self.options(group)),
                 };
                 self.state = self.plain_state(has_arrived);
             }
             Drive::Steered => {
-                let wanted = stance.map_or(Vec2::ZERO, |stance| stance.wanted);
+                let wanted = stance().map_or(Vec2::ZERO, |stance| stance.wanted);
                 if group.mode == Mode::Force {
                     self.gait = wanted;
                 } else {
@@ -81,61 +92,141 @@ impl Walker {
     }
 }
 
+/// What a step is the same in for every walker.
+#[derive(Clone, Copy)]
+struct Stride<'a> {
+    groups: &'a [Group],
+    ground: &'a Ground,
+    /// Whether there is any solid but round obstacles.
+    has_walls: bool,
+    /// In seconds.
+    dt: f32,
+}
+
+impl Stride<'_> {
+    /// Calls `visit` with each of the `walkers`, its index and its group.
+    ///
+    /// `visit` is compiled apart for a kinematic group that gives way, as great crowds do, with
+    /// that known and the group in registers. That takes a fifth off its time.
+    #[inline(always)]
+    fn each(self, walkers: &mut [Walker], mut visit: impl FnMut(usize, &mut Walker, &Group)) {
+        let mut index = 0;
+        while let Some(number) = walkers.get(index).map(|walker| walker.group) {
+            let group = &self.groups[usize::from(number)];
+            let run = walkers.iter_mut().enumerate().skip(index).take_while(|(_, walker)| walker.group == number);
+            if group.mode == Mode::Kinematic && group.give_way {
+                let known = Group {
+                    name: String::new(),
+                    behaviours: Vec::new(),
+                    mode: Mode::Kinematic,
+                    give_way: true,
+                    ..*group
+                };
+                for (at, walker) in run {
+                    visit(at, walker, &known);
+                    index = at + 1;
+                }
+            } else {
+                for (at, walker) in run {
+                    visit(at, walker, group);
+                    index = at + 1;
+                }
+            }
+        }
+    }
+
+    /// Lets some `walkers` walk, and writes what separation has to know of them. There may be fewer `stances`.
+    #[inline(never)]
+    fn walk(self, walkers: &mut [Walker], stances: &[Stance], circles: &mut [Circle], headings: &mut [Vec2]) {
+        let (circles, headings) = (&mut circles[..walkers.len()], &mut headings[..walkers.len()]);
+        self.each(
+            walkers,
+            #[inline(always)]
+            |index, walker, group| {
+                // One who has stopped thinking would keep its last gait for ever.
+                if walker.drive == Drive::Steered && !group.thinks() {
+                    walker.drive = Drive::Straight;
+                }
+                let (place, heading) = walker.walk(group, || stances.get(index), self.dt);
+                headings[index] = heading;
+                if !group.give_way || walker.goes_first {
+                    headings[index] = Vec2::ZERO;
+                }
+                circles[index] = match group.mode {
+                    Mode::Kinematic => Circle::new(place, group.radius),
+                    Mode::Force if group.give_way => Circle::new(place, group.radius * PERSONAL_SPACE),
+                    Mode::Force => Circle::fixed(place, group.radius),
+                    Mode::Naive => Circle::fixed(place, 0.0),
+                };
+            },
+        );
+    }
+
+    /// Moves them on from their `circles` by the `pushes` at their `places`, as far as the walls allow.
+    #[inline(never)]
+    fn part(
+        self,
+        walkers: &mut [Walker],
+        circles: &[Circle],
+        pushes: &[Push],
+        places: &[u32],
+        clearings: &mut [Clearing],
+    ) {
+        let (Self { ground, dt, .. }, circles, places) = (self, &circles[..walkers.len()], &places[..walkers.len()]);
+        self.each(
+            walkers,
+            #[inline(always)]
+            |index, walker, group| {
+                let (from, push) = (walker.position, pushes[places[index] as usize]);
+                walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
+                walker.is_close = (push.shift.x != 0.0) | (push.shift.y != 0.0);
+                if group.mode == Mode::Force {
+                    walker.shove = push.shift / dt;
+                    let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
+                    walker.is_close |= !clearings[index].holds(from, from, reach, ground);
+                    return;
+                }
+                let mut place = circles[index].position + push.shift;
+                if group.give_way {
+                    place = from + walker.settle(place - from, group.speed * dt);
+                }
+                // Round obstacles hold walkers off by separation, in which naive ones take no part.
+                let is_naive = group.mode == Mode::Naive;
+                if (self.has_walls || is_naive && !ground.obstacles().is_empty())
+                    && !clearings[index].holds(from, place, group.radius, ground)
+                {
+                    place = hold_off_solids(&Shape::circle(place, group.radius), from, ground, is_naive);
+                }
+                (walker.position, walker.velocity) = (place, (place - from) / dt);
+            },
+        );
+    }
+}
+
 impl Crowd {
     /// Everybody walks, then there is one separation, and then the walls have their say.
     pub(super) fn stride(&mut self, scene: &Scene<'_>) {
-        let (dt, ground, groups, stances) = (scene.clock.dt, &scene.town.ground, &self.groups, &self.stances);
+        const TASK: usize = WALKERS_PER_TASK;
+        let (dt, ground, stances) = (scene.clock.dt, &scene.town.ground, &self.stances);
         let (circles, headings, walkers) = (&mut self.work.circles, &mut self.work.headings, &mut self.walkers);
-        let group_of = |walker: &Walker| &groups[usize::from(walker.group)];
+        let has_walls = !ground.tiles.is_open_ground() || ground.obstacles().iter().any(|shape| !shape.round);
+        let stride = Stride { groups: &self.groups, ground, has_walls, dt };
 
         circles.resize(walkers.len(), Circle::new(Vec2::ZERO, 0.0));
         headings.resize(walkers.len(), Vec2::ZERO);
-        let each = (&mut *walkers, &mut *circles, &mut *headings).into_par_iter().with_min_len(WALKERS_PER_TASK);
-        each.enumerate().for_each(|(index, (walker, circle, heading))| {
-            let group = group_of(walker);
-            // One who has stopped thinking would keep its last gait for ever.
-            if walker.drive == Drive::Steered && !group.thinks() {
-                walker.drive = Drive::Straight;
-            }
-            let (place, towards) = walker.walk(group, stances.get(index), dt);
-            *heading = if group.give_way && !walker.goes_first { towards } else { Vec2::ZERO };
-            *circle = match group.mode {
-                Mode::Kinematic => Circle::new(place, group.radius),
-                Mode::Force if group.give_way => Circle::new(place, group.radius * PERSONAL_SPACE),
-                Mode::Force => Circle::fixed(place, group.radius),
-                Mode::Naive => Circle::fixed(place, 0.0),
-            };
+        let tasks = (walkers.par_chunks_mut(TASK), circles.par_chunks_mut(TASK), headings.par_chunks_mut(TASK));
+        tasks.into_par_iter().enumerate().for_each(|(task, (walkers, circles, headings))| {
+            stride.walk(walkers, stances.get(task * TASK..).unwrap_or_default(), circles, headings);
         });
         let people = scene.others.iter().filter(|other| other.presence == Presence::Person).map(|other| &other.shape);
         let posts = ground.obstacles().iter().filter(|shape| shape.round);
         circles.extend(people.chain(posts).map(|shape| Circle::fixed(shape.centre, shape.half.x)));
 
-        let pushes = self.work.separator.pushes(circles, headings, dt, DEFAULT_STIFFNESS);
-        let has_walls = !ground.tiles.is_open_ground() || ground.obstacles().iter().any(|shape| !shape.round);
+        let (pushes, places) = self.work.separator.sorted_pushes(circles, headings, dt, DEFAULT_STIFFNESS);
         self.clearings.resize(walkers.len(), Clearing::default());
-        let each = (walkers, &*circles, pushes, &mut self.clearings).into_par_iter().with_min_len(WALKERS_PER_TASK);
-        each.for_each(|(walker, circle, push, clearing)| {
-            let (group, from) = (group_of(walker), walker.position);
-            walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
-            walker.is_close = push.shift != Vec2::ZERO;
-            if group.mode == Mode::Force {
-                walker.shove = push.shift / dt;
-                let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
-                walker.is_close |= !clearing.holds(from, from, reach, ground);
-                return;
-            }
-            let mut place = circle.position + push.shift;
-            if group.give_way {
-                place = from + walker.settle(place - from, group.speed * dt);
-            }
-            // Round obstacles hold walkers off by separation, in which naive ones take no part.
-            let is_naive = group.mode == Mode::Naive;
-            if (has_walls || is_naive && !ground.obstacles().is_empty())
-                && !clearing.holds(from, place, group.radius, ground)
-            {
-                place = hold_off_solids(&Shape::circle(place, group.radius), from, ground, is_naive);
-            }
-            (walker.position, walker.velocity) = (place, (place - from) / dt);
-        });
+        let (places, clearings) = (places.par_chunks(TASK), self.clearings.par_chunks_mut(TASK));
+        let tasks = (walkers.par_chunks_mut(TASK), circles.par_chunks(TASK), places, clearings).into_par_iter();
+        tasks
+            .for_each(|(walkers, circles, places, clearings)| stride.part(walkers, circles, pushes, places, clearings));
     }
 }

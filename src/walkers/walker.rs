@@ -215,8 +215,8 @@ impl Walker {
         if self.drive != Drive::Straight {
             return self.gait.normalize_or_zero();
         }
-        let offset = self.target.unwrap_or(self.position) - self.position;
-        let distance = offset.length();
+        let Some(target) = self.target else { return Vec2::ZERO };
+        let (offset, distance) = (target - self.position, target.distance(self.position));
         if distance > self.stop_distance.max(0.0) { offset / distance } else { Vec2::ZERO }
     }
 
