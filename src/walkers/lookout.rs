@@ -37,7 +37,7 @@ fn stander(other: &Other<'_>, place: Vec2, reach: f32) -> Option<Stander> {
 
 impl<'a> Thinker<'a> {
     /// Fills `scratch` with the people, other bodies and walls round it, and says whether it is right by a wall.
-    pub(super) fn look_around(&self, aim: &Aim, mind: &Mind, speed: f32, scratch: &mut Scratch<'a>) -> bool {
+    pub(super) fn look_around(&self, aim: &Aim, mind: &mut Mind, speed: f32, scratch: &mut Scratch<'a>) -> bool {
         let (Scratch { people, bodies, walls, edges, .. }, position, radius) =
             (scratch, self.walker.position, self.group.radius);
         let Census { is_one_stream, has_one_target, .. } = *self.world.census;
@@ -57,12 +57,9 @@ impl<'a> Thinker<'a> {
         // Walls further off matter only if they may hide someone.
         let reach = if minds_people && people.is_empty() { reach.min(radius + speed * EDGE_TIME) } else { reach };
         walls.clear();
-        walls.extend(
-            self.corners(mind)
-                .into_iter()
-                .flat_map(|corners| corners.solids.firm_near(position, Vec2::splat(reach)))
-                .map(|(_, wall)| wall),
-        );
+        if let Some(corners) = self.world.charts.corners(self.walker.group, mind.stroll.as_deref()) {
+            mind.vicinity.firm_near(&corners.solids, position, reach, LOOKOUT * radius, walls);
+        }
         edges.clear();
         edges.extend(walls.iter().filter_map(|wall| {
             let (distance, towards) = gap_to(position, wall);

@@ -3,7 +3,12 @@
 use glam::Vec2;
 use rand::RngExt;
 
-use super::{Group, Walker, kerb::Kerb, strolling::Stroll, ways::Way};
+use super::{
+    Group, Walker,
+    kerb::Kerb,
+    strolling::Stroll,
+    ways::{Vicinity, Way},
+};
 use crate::{
     drivers::{Behaviour, random_stream},
     steering::Sway,
@@ -106,11 +111,12 @@ pub(super) struct Standoff {
 }
 
 /// All that only a walker's own thoughts need.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Mind {
     /// Where its way leads: its target, the place that it strolls to, or whom it is after.
     pub goal: Option<Vec2>,
     pub way: Way,
+    pub vicinity: Vicinity,
     /// Its way no longer holds.
     pub is_lost: bool,
     /// The side on which it is going round something: 1 for left, -1 for right.
@@ -131,6 +137,7 @@ impl Mind {
         Self {
             goal: None,
             way: Way::default(),
+            vicinity: Vicinity::default(),
             is_lost: false,
             side: 0.0,
             standoff: Standoff::default(),

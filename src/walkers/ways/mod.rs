@@ -3,11 +3,13 @@
 mod corners;
 mod field;
 mod solids;
+mod vicinity;
 mod way;
 
 pub use corners::Corners;
 pub use field::{Field, Leg};
 pub use solids::{Solids, gap_to, obstructs};
+pub use vicinity::Vicinity;
 pub use way::Way;
 
 use std::{collections::BTreeMap, sync::Arc};

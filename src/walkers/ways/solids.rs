@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use rapier2d::parry::{
-    bounding_volume::Aabb,
+    bounding_volume::{Aabb, BoundingVolume},
     partitioning::{Bvh, BvhBuildStrategy, BvhNode},
 };
 
@@ -20,6 +20,12 @@ pub struct Solids {
     /// How many of them, from the first on, are firm.
     firm: u32,
     tree: Bvh,
+}
+
+#[inline]
+fn box_round(shape: &Shape) -> Aabb {
+    let extent = shape.extent() * if shape.round { 1.0 + POLYGON_ROOM } else { 1.0 };
+    Aabb::new(shape.centre - extent, shape.centre + extent)
 }
 
 /// The middle of a node's box, and half its size with `margin` metres added.
@@ -76,10 +82,7 @@ impl Solids {
     pub fn new(mut shapes: Vec<Shape>, verges: impl IntoIterator<Item = Shape>) -> Self {
         let firm = shapes.len() as u32;
         shapes.extend(verges);
-        let boxes = shapes.iter().enumerate().map(|(index, shape)| {
-            let extent = shape.extent() * if shape.round { 1.0 + POLYGON_ROOM } else { 1.0 };
-            (index, Aabb::new(shape.centre - extent, shape.centre + extent))
-        });
+        let boxes = shapes.iter().map(box_round).enumerate();
         Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, boxes), shapes, firm }
     }
 
@@ -100,6 +103,16 @@ impl Solids {
     #[inline]
     pub fn firm_near(&self, centre: Vec2, extent: Vec2) -> impl Iterator<Item = (u32, &Shape)> {
         self.numbered_near(centre, extent).filter(|found| found.0 < self.firm)
+    }
+
+    /// The same among those with some `indices`.
+    #[inline]
+    pub fn those_near(&self, indices: &[u32], centre: Vec2, extent: Vec2) -> impl Iterator<Item = Shape> {
+        let within = Aabb::new(centre - extent, centre + extent);
+        indices
+            .iter()
+            .map(|&index| self.shapes[index as usize])
+            .filter(move |shape| box_round(shape).intersects(&within))
     }
 
     /// Whether `point` is at least `clearance` metres from all.
