@@ -24,13 +24,15 @@ pub fn prefetch<T: ?Sized>(value: &T) {
     }
 }
 
-/// The same `items`, each of which `prepare` has seen one turn earlier.
+/// The same `items`, each of which `prepare` has seen one turn earlier, if that `pays`.
 #[inline]
-pub fn preparing<T>(items: impl Iterator<Item = T>, prepare: impl Fn(&T)) -> impl Iterator<Item = T> {
+pub fn preparing<T>(items: impl Iterator<Item = T>, pays: bool, prepare: impl Fn(&T)) -> impl Iterator<Item = T> {
     let mut items = items.peekable();
     std::iter::from_fn(move || {
         let item = items.next()?;
-        items.peek().into_iter().for_each(&prepare);
+        if pays {
+            items.peek().into_iter().for_each(&prepare);
+        }
         Some(item)
     })
 }

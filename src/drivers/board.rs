@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::Signal;
+use super::{Fleet, Signal};
 use crate::{
+    quick::prefetch,
     roads::{Build, RoadId},
     steering::{Circle, NeighbourGrid},
 };
@@ -37,7 +38,24 @@ impl Board {
 
     #[inline]
     pub fn claimants_near(&self, centre: Vec2, extent: Vec2, visit: &mut dyn FnMut(u32, &Signal)) {
-        self.claims.near(centre, extent, |id| self.signals[id].iter().for_each(|signal| visit(id as u32, signal)));
+        let mut visit = |id: usize| self.signals[id].iter().for_each(|signal| visit(id as u32, signal));
+        // All are asked for first, so that the waits for memory overlap.
+        let (mut ids, mut count) = ([0; 16], 0);
+        self.claims.near(centre, extent, |id| {
+            if count == ids.len() {
+                ids.into_iter().for_each(&mut visit);
+                count = 0;
+            }
+            self.prefetch(id as u32);
+            (ids[count], count) = (id, count + 1);
+        });
+        ids[..count].iter().copied().for_each(visit);
+    }
+
+    /// Starts to bring a signal into the cache, unless they are so few that all are there.
+    #[inline]
+    pub fn prefetch(&self, id: u32) {
+        self.signals.get(id as usize).filter(|_| Fleet::is_large(self.signals.len())).into_iter().for_each(prefetch);
     }
 
     /// Lets the claims that have been posted be found.

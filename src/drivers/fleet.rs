@@ -90,7 +90,9 @@ impl<H: Host> Surroundings for View<'_, H> {
         self.host.town()
     }
     fn bodies_near(&self, centre: Vec2, extent: Vec2, found: &mut Vec<Seen>) {
+        let known = found.len();
         self.host.snapshot().near(centre, extent, found);
+        found[known..].iter().for_each(|seen| self.board.prefetch(seen.id));
     }
     fn signal(&self, id: u32) -> Option<&Signal> {
         self.board.signal(id)
@@ -203,6 +205,7 @@ impl Fleet {
         });
 
         let Self { board, tallies, news, thoughts, decisions, scratch, .. } = self;
+        let is_large = Self::is_large(count);
         let mut think = || {
             let world = View { host, board, player };
             let each =
@@ -210,17 +213,28 @@ impl Fleet {
             each.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, scratch))| {
                 let all = drivers.iter_mut().zip(thoughts).zip(task * THINKERS_PER_TASK..);
                 let due = all.filter(|((_, thought), _)| **thought == Thought::Due);
-                let prepare = |((driver, _), index): &((&mut D, _), usize)| {
+                // First the driver, and a turn later what it points to.
+                let due = preparing(due, is_large, |((driver, _), _)| prefetch::<Driver>((**driver).borrow()));
+                let due = preparing(due, is_large, |((driver, _), index)| {
                     (**driver).borrow().prefetch();
                     prefetch(&cars[*index]);
-                };
-                for ((driver, _), index) in preparing(due, prepare) {
+                });
+                for ((driver, _), index) in due {
                     driver.borrow_mut().reflect(&cars[index], host.profile(index), &world, clock, scratch);
                 }
             });
             news.clear();
             let thinkers = (0..count).filter(|&index| thoughts[index] != Thought::NotDue);
-            for index in preparing(thinkers, |&index| prefetch(drivers[index].borrow().signal())) {
+            let thinkers = preparing(thinkers, is_large, |&index| {
+                prefetch(&drivers[index].borrow().mind);
+                prefetch(&cars[index].id);
+            });
+            let mut thinkers = thinkers.peekable();
+            while let Some(index) = thinkers.next() {
+                if let Some(&next) = thinkers.peek() {
+                    prefetch(drivers[next].borrow().signal());
+                    board.prefetch(cars[next].id);
+                }
                 let (driver, id): (&Driver, _) = (drivers[index].borrow(), cars[index].id);
                 board.post(id, Some(driver.signal()));
                 tallies.resize(tallies.len().max(id as usize + 1), Tally::default());
@@ -229,7 +243,7 @@ impl Fleet {
             }
             board.sort_claims();
         };
-        if Self::is_large(count) {
+        if is_large {
             rayon::join(|| act(decisions), think);
         } else {
             think();

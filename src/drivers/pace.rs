@@ -124,7 +124,7 @@ impl Pace {
     #[inline]
     pub fn step(&mut self, seconds: f32, speed: f32, profile: &Profile, dt: f32) -> (f32, f32) {
         let wanted = (self.speed + self.trend * seconds.min(2.0 * THINK_EVERY)).clamp(0.0, profile.max_speed);
-        let (response, full) = (profile.response_time.max(dt), profile.max_force / profile.mass);
+        let (response, full) = (profile.response(dt), profile.max_force / profile.mass);
         let pressed = ((wanted - speed) / response).clamp(-full, full * profile.engine_share);
         // No harder than it can be let go again by the time that the speed is reached.
         let most = (PEDAL_RATE * (wanted - speed).abs()).sqrt();

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::{
     keys::{Colour, choice_field, settings},
+    quick::larger,
     roads::Build,
     steering::Engine,
     urges::Urge,
@@ -283,7 +284,13 @@ impl Profile {
     pub fn steering_reach(&self, speed: f32, dt: f32) -> f32 {
         /// In turning radii. Any less, and a slow car would saw at the wheel.
         const LEAST: f32 = 0.2;
-        (self.response_time.max(dt) * speed.abs()).max(LEAST * self.turning_radius)
+        larger(self.response(dt) * speed.abs(), LEAST * self.turning_radius)
+    }
+
+    /// Its `response_time`, which cannot be shorter than a step of `dt` seconds.
+    #[inline]
+    pub(crate) fn response(&self, dt: f32) -> f32 {
+        larger(self.response_time, dt)
     }
 
     /// The curvature in 1/m with which a car that faces along `axis` turns towards `direction`, in a

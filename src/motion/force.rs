@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::Pedals;
 use crate::{
     drivers::{Intent, Profile},
+    quick::{larger, smaller},
     steering::{Engine, Shape},
 };
 
@@ -54,13 +55,12 @@ impl Chassis {
     #[inline]
     pub fn effort(&self, intent: &Intent, profile: &Profile, dt: f32) -> Effort {
         let Vec2 { x: speed, y: slip } = self.local_velocity();
-        if intent.speed == 0.0 && speed.abs().max(slip.abs()).max(self.spin.abs()) < AT_REST {
+        if intent.speed == 0.0 && [speed, slip, self.spin].iter().all(|it| it.abs() < AT_REST) {
             return Effort::default();
         }
         /// The least share of its speed that a car keeps while its target is off to one side.
         const KEPT_IN_A_TURN: f32 = 0.75;
-        let (axis, engine) =
-            (self.shape.axis, Engine { response_time: profile.response_time.max(dt), ..profile.engine() });
+        let (axis, engine) = (self.shape.axis, Engine { response_time: profile.response(dt), ..profile.engine() });
         let (ahead, lock) = match intent.lock {
             Some(lock) => (
                 intent.speed - intent.eased_off,
@@ -87,7 +87,7 @@ impl Chassis {
         /// The share of their grip that locked rear wheels leave.
         const HANDBRAKE_GRIP: f32 = 0.33;
         let (Vec2 { x: speed, y: slip }, full) = (self.local_velocity(), profile.max_force / profile.mass);
-        let push = (pedals.intent(profile).speed - speed) / profile.response_time.max(dt);
+        let push = (pedals.intent(profile).speed - speed) / profile.response(dt);
         let most = full
             * match pedals {
                 Pedals { handbrake: true, .. } => HANDBRAKE_DRAG,
@@ -111,20 +111,20 @@ impl Chassis {
     }
 
     /// Shares the force out: grip first, so that the car goes where it points, then `push` (m/s²).
-    #[inline]
+    #[inline(always)]
     fn apply(&self, profile: &Profile, push: f32, turn_rate: f32, grip: f32, dt: f32) -> Effort {
         let (Vec2 { x: speed, y: slip }, full) = (self.local_velocity(), profile.max_force / profile.mass);
         let wanted_side = turn_rate * speed - slip / GRIP_TIME.max(dt);
         let side = wanted_side.clamp(-grip, grip);
         let left_over = (full * full - side * side).max(0.0).sqrt();
-        let most = if push * speed >= 0.0 { left_over.min(full * profile.engine_share) } else { left_over };
+        let most = if push * speed >= 0.0 { smaller(left_over, full * profile.engine_share) } else { left_over };
         let held = grip / speed.abs().max(0.1);
         let to_world = |forward, left| self.shape.axis.rotate(Vec2::new(forward, left)) * profile.mass;
         Effort {
             force: to_world(push.clamp(-most, most), side).clamp_length_max(profile.max_force),
             torque: self.torque_for(turn_rate.clamp(-held, held), profile, YAW_TIME, dt),
             wanted: to_world(push, wanted_side),
-            desired: self.shape.axis * (speed + push * profile.response_time.max(dt)),
+            desired: self.shape.axis * (speed + push * profile.response(dt)),
         }
     }
 
@@ -132,7 +132,7 @@ impl Chassis {
     #[inline]
     fn torque_for(&self, turn_rate: f32, profile: &Profile, seconds: f32, dt: f32) -> f32 {
         let most = profile.max_force * profile.length / 2.0;
-        (profile.inertia() * (turn_rate - self.spin) / seconds.max(dt)).clamp(-most, most)
+        (profile.inertia() * (turn_rate - self.spin) / larger(seconds, dt)).clamp(-most, most)
     }
 }
 

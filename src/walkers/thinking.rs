@@ -108,6 +108,7 @@ impl Crowd {
             turns: &self.turns,
         };
         let tasks = self.minds.par_chunks_mut(WALKERS_PER_TASK).zip(due.par_chunks(WALKERS_PER_TASK)).enumerate();
+        let is_large = world.walkers.len() > WALKERS_PER_TASK;
         let decide = |(task, (minds, due)): (usize, (&mut [Mind], &[bool]))| {
             let mut scratch = Scratch::default();
             let thinkers = (task * WALKERS_PER_TASK..).zip(minds).zip(due).filter(|(_, is_due)| **is_due);
@@ -117,12 +118,12 @@ impl Crowd {
                 let thinker = Thinker { world: &world, walker, group, stance, gathering };
                 (index, thinker.think(mind, &mut scratch))
             };
-            let thinkers = preparing(thinkers, |((index, mind), _)| {
+            let thinkers = preparing(thinkers, is_large, |((index, mind), _)| {
                 prefetch(&**mind);
                 prefetch(&world.walkers[*index]);
                 prefetch(&world.stances[*index]);
             });
-            let thinkers = preparing(thinkers, |((_, mind), _)| {
+            let thinkers = preparing(thinkers, is_large, |((_, mind), _)| {
                 mind.way.prefetch();
                 mind.stroll.as_deref().into_iter().for_each(prefetch);
             });
