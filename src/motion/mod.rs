@@ -3,6 +3,7 @@
 mod force;
 mod kinematic;
 mod physics;
+mod scenery;
 mod substeps;
 mod world;
 

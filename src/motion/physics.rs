@@ -2,12 +2,16 @@
 //!
 //! Few bodies touch anything in any one step. Those that may are in the *close* world, with their
 //! colliders and the walls. The rest are in *open* worlds, without colliders, which step side by
-//! side and take no substeps for anybody's crash. A body moves between the two with its pose and velocity.
+//! side and take no substeps for anybody's crash. Among many close bodies, the fast ones and whatever they may
+//! hit have a *fast* world to themselves. A body moves between worlds with its pose and velocity.
 
 use rapier2d::prelude::RigidBodyHandle;
 
-use super::world::{Make, World};
-use crate::map::Ground;
+use super::{
+    scenery::Scenery,
+    world::{Make, World},
+};
+use crate::{map::Ground, steering::Shape};
 
 /// Bodies in one open world: few enough for Rapier's passes over them to stay in the cache.
 pub(crate) const BODIES_PER_WORLD: usize = 256;
@@ -16,6 +20,7 @@ pub(crate) const BODIES_PER_WORLD: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Home {
     Close,
+    Fast,
     Cars(u16),
     Walkers(u16),
 }
@@ -35,15 +40,16 @@ impl Home {
 /// Where a body is in Rapier, if anywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Seat {
-    /// It keeps this while it is in the close world, so that the bodies of an open one stay in the order of their ids.
+    /// It keeps this while it has a collider, so that the bodies of an open one stay in the order of their ids.
     open: Option<(Home, RigidBodyHandle)>,
-    close: Option<RigidBodyHandle>,
+    /// In the close or the fast world.
+    close: Option<(Home, RigidBodyHandle)>,
 }
 
 impl Seat {
     #[inline]
     fn taken(self) -> Option<(Home, RigidBodyHandle)> {
-        self.close.map(|handle| (Home::Close, handle)).or(self.open)
+        self.close.or(self.open)
     }
 
     /// The world that moves it.
@@ -58,16 +64,19 @@ impl Seat {
         self.open.filter(|_| self.close.is_none()).map(|open| open.1)
     }
 
-    /// Its handle, if the close world does.
+    /// Its handle, if a world with colliders does.
     #[inline]
     pub fn close(self) -> Option<RigidBodyHandle> {
-        self.close
+        self.close.map(|close| close.1)
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Physics {
-    pub close: World,
+    close: World,
+    fast: World,
+    /// The solids of the fast world.
+    scenery: Scenery,
     pub cars: Vec<World>,
     pub walkers: Vec<World>,
 }
@@ -75,12 +84,19 @@ pub(crate) struct Physics {
 impl Physics {
     /// Holds the walls and obstacles of `ground`, and none yet of about so many `bodies`.
     pub fn new(ground: &Ground, bodies: usize) -> Self {
-        Self { close: World::with_solids(ground, bodies), cars: Vec::new(), walkers: Vec::new() }
+        let (close, fast) = (World::with_solids(ground, bodies), World::default());
+        Self { close, fast, scenery: Scenery::default(), cars: Vec::new(), walkers: Vec::new() }
     }
 
-    fn world(&mut self, home: Home) -> &mut World {
+    /// Gives the fast world the solids of `ground` that reach into some `areas`. If it `tidies`, the others go.
+    pub fn furnish_fast_world(&mut self, ground: &Ground, areas: impl Iterator<Item = Shape>, tidies: bool) {
+        self.scenery.set_up(&mut self.fast, ground, areas, tidies);
+    }
+
+    pub fn world(&mut self, home: Home) -> &mut World {
         let (worlds, number) = match home {
             Home::Close => return &mut self.close,
+            Home::Fast => return &mut self.fast,
             Home::Cars(number) => (&mut self.cars, usize::from(number)),
             Home::Walkers(number) => (&mut self.walkers, usize::from(number)),
         };
@@ -96,8 +112,7 @@ impl Physics {
     /// Takes out the body in `seat`.
     pub fn unseat(&mut self, seat: &mut Seat) {
         let Seat { open, close } = std::mem::take(seat);
-        open.into_iter().for_each(|(home, handle)| self.world(home).remove(handle));
-        close.into_iter().for_each(|handle| self.close.remove(handle));
+        open.into_iter().chain(close).for_each(|(home, handle)| self.world(home).remove(handle));
     }
 
     /// Moves the body in `seat` to `home`, or out of Rapier, unless it is there already.
@@ -105,12 +120,15 @@ impl Physics {
     pub fn seat(&mut self, seat: &mut Seat, home: Option<Home>, make: impl FnOnce() -> Make) {
         match (home, seat.open) {
             _ if home == seat.home() => {}
-            (Some(Home::Close), open) => {
-                open.into_iter().for_each(|(home, handle)| self.world(home).suspend(handle));
-                seat.close = Some(self.close.insert(&make(), true));
+            (Some(home @ (Home::Close | Home::Fast)), open) => {
+                match seat.close {
+                    Some((left, handle)) => self.world(left).remove(handle),
+                    None => open.into_iter().for_each(|(left, handle)| self.world(left).suspend(handle)),
+                }
+                seat.close = Some((home, self.world(home).insert(&make(), true)));
             }
             (Some(home), Some((kept, handle))) if home == kept => {
-                seat.close.take().into_iter().for_each(|handle| self.close.remove(handle));
+                seat.close.take().into_iter().for_each(|(left, handle)| self.world(left).remove(handle));
                 self.world(home).resume(handle, &make().chassis);
             }
             _ => {
@@ -122,14 +140,15 @@ impl Physics {
 
     /// How many bodies there are in all worlds.
     pub fn bodies(&self) -> usize {
-        self.cars.iter().chain(&self.walkers).chain([&self.close]).map(World::bodies).sum()
+        self.cars.iter().chain(&self.walkers).chain([&self.close, &self.fast]).map(World::bodies).sum()
     }
 
     /// About how much memory a clone takes.
     pub fn bytes(&self) -> usize {
         const BODY_BYTES: usize = 500;
         const COLLIDER_BYTES: usize = 1500;
-        (self.bodies() + self.close.bodies()) * BODY_BYTES + self.close.colliders() * COLLIDER_BYTES
+        let with_colliders = |world: &World| world.bodies() * BODY_BYTES + world.colliders() * COLLIDER_BYTES;
+        self.bodies() * BODY_BYTES + with_colliders(&self.close) + with_colliders(&self.fast)
     }
 }
 
@@ -138,10 +157,7 @@ mod tests {
     use glam::Vec2;
 
     use super::*;
-    use crate::{
-        motion::{Chassis, Material},
-        steering::Shape,
-    };
+    use crate::motion::{Chassis, Material};
 
     #[test]
     fn a_pushed_body_takes_the_same_path_whichever_worlds_it_passes_through() {
@@ -161,7 +177,9 @@ mod tests {
             chassis
         };
         let stayed = path(|_| Home::Close);
-        let moved = path(|step| if step % 7 < 3 { Home::Close } else { Home::Cars(2) });
+        let moved = path(|step| {
+            [Home::Close, Home::Fast, Home::Close, Home::Cars(2), Home::Fast, Home::Cars(2)][usize::from(step / 2 % 6)]
+        });
         assert!(stayed.shape.centre.x > 5.0 && stayed.spin > 0.5, "{stayed:?}");
         assert!(stayed.shape.centre.distance(moved.shape.centre) < 1e-4 && (stayed.spin - moved.spin).abs() < 1e-5);
     }

@@ -107,15 +107,21 @@ impl World {
         /// With fewer colliders than this, balancing the tree of the broad phase costs more than it saves.
         const TOO_FEW_TO_BALANCE: usize = 128;
         let mut world = Self::default();
-        for solid in ground.solids() {
-            world.rapier.insert_collider(fixed_collider(&solid).friction(FRICTION), None);
-        }
+        ground.solids().for_each(|solid| _ = world.add_solid(&solid));
         if world.colliders() + bodies < TOO_FEW_TO_BALANCE {
             world.rapier.broad_phase = BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
         }
         // A margin that goes by each body's size, so that Rapier looks less often for what a car may touch.
         world.rapier.broad_phase.adaptive_change_detection_margin = true;
         world
+    }
+
+    pub(super) fn add_solid(&mut self, solid: &Outline) -> ColliderHandle {
+        self.rapier.insert_collider(fixed_collider(solid).friction(FRICTION), None)
+    }
+
+    pub(super) fn remove_solid(&mut self, handle: ColliderHandle) {
+        self.rapier.remove_collider(handle);
     }
 
     pub(super) fn insert(&mut self, make: &Make, collides: bool) -> RigidBodyHandle {
@@ -159,14 +165,14 @@ impl World {
     /// Sets the force (N) and torque (N m) on a dynamic body, until they are set again.
     #[inline]
     pub fn push(&mut self, handle: RigidBodyHandle, force: Vec2, torque: f32) {
-        let known = &self.rapier.bodies[handle];
+        let is_pushed = |body: &RigidBody| body.user_force() != Vec2::ZERO || body.user_torque() != 0.0;
         // Touching a body marks it as changed, which costs time and keeps it awake.
-        if force != Vec2::ZERO || torque != 0.0 || known.user_force() != Vec2::ZERO || known.user_torque() != 0.0 {
+        if force != Vec2::ZERO || torque != 0.0 || is_pushed(&self.rapier.bodies[handle]) {
             let body = &mut self.rapier.bodies[handle];
             body.reset_forces(false);
             body.reset_torques(false);
             body.add_force(force, true);
-            body.add_torque(torque, true);
+            body.add_torque(torque, force == Vec2::ZERO);
         }
     }
 

@@ -4,7 +4,10 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Body, Event, Sim, leeway::BODIES_PER_TASK, passage::earlier};
-use crate::{motion::substeps, steering::Shape};
+use crate::{
+    motion::{Home, substeps},
+    steering::Shape,
+};
 
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
@@ -70,7 +73,7 @@ impl<'a> Toucher<'a> {
     }
 
     fn passage(&self) -> impl Iterator<Item = (f32, Shape)> + use<'a> {
-        self.sim.work.passage.of(self.id, self.body, self.pieces, self.sim.clock().dt)
+        self.sim.work.passages.of_body(self.id).of(self.id, self.body, self.pieces, self.sim.clock().dt)
     }
 
     /// Its contact with one thing, given the gap at the `end` of the step, and its own outlines and the gaps `before`.
@@ -118,21 +121,25 @@ impl Sim {
         if close.is_empty() && self.work.passers.pairs.is_empty() && self.touching.is_empty() {
             return;
         }
-        let pieces = self.substeps(f32::MAX).max(self.work.passage.pieces());
-        let strays = close.iter().filter(|_| pieces > 1).flat_map(|&id| {
-            let toucher = Toucher::new(self, id, pieces);
+        let [calm, fast] = [Home::Close, Home::Fast].map(|home| self.substeps(home, f32::MAX));
+        let pieces = |id: u32| {
+            let own = if self.parties.home_of(id) == Home::Fast { fast } else { calm };
+            own.max(self.work.passages.of_body(id).pieces())
+        };
+        let strays = close.iter().filter(|&&id| pieces(id) > 1).flat_map(|&id| {
+            let toucher = Toucher::new(self, id, pieces(id));
             toucher.passage().map(move |(_, shape)| shape.centre.distance(toucher.body.position()))
         });
         let furthest = strays.fold(0.0, f32::max);
         let tasks = close.par_chunks(BODIES_PER_TASK).flat_map_iter(|ids| {
             let mut found = Vec::new();
-            ids.iter().for_each(|&id| Toucher::new(self, id, pieces).meet_bodies(furthest, &mut found));
+            ids.iter().for_each(|&id| Toucher::new(self, id, pieces(id)).meet_bodies(furthest, &mut found));
             found
         });
         let mut now: Vec<_> = tasks.collect();
         now.extend(self.work.passers.pairs.iter().filter_map(|&(id, walker)| {
             let own = substeps([self.bodies[id as usize].chassis.half_widths_a_second()].into_iter(), dt, f32::MAX);
-            Toucher::new(self, id, pieces.max(own)).meet_walker(walker)
+            Toucher::new(self, id, pieces(id).max(own)).meet_walker(walker)
         }));
         now.sort_unstable_by_key(|contact| (contact.body, contact.other));
         for &contact in &now {

@@ -2,13 +2,16 @@
 
 use super::{Body, Role, Setup, Sim};
 use crate::{
-    drivers::{Profile, State},
+    drivers::{Fleet, Profile, State},
     motion::{Chassis, Mode},
     walkers::{Other, Presence, Scene},
 };
 
 /// Below this speed, in m/s, a parked car has stopped sliding.
 const AT_REST: f32 = 0.05;
+/// With so many bodies to each walker, the crowd is shown only those near it. They are found every so many seconds.
+const BODIES_PER_WALKER: usize = 16;
+const NOTICING_EVERY: f32 = 0.5;
 
 /// A car or the player, as walkers know it after a step of `dt` seconds.
 #[inline]
@@ -29,10 +32,42 @@ impl Sim {
     pub(super) fn walk_crowd(&mut self) {
         if !self.crowd.walkers().is_empty() {
             let clock = self.clock();
-            let others: Vec<_> =
-                (0..).zip(&self.bodies).map(|(id, body)| other(id, body, &self.profiles, clock.dt)).collect();
+            if clock.is_every(NOTICING_EVERY) {
+                self.notice(self.find_noticeable());
+            }
+            let other = |id: u32| other(id, &self.bodies[id as usize], &self.profiles, clock.dt);
+            let others: Vec<_> = match &self.noticeable {
+                Some(ids) => ids.iter().copied().map(other).collect(),
+                None => (0..self.bodies.len() as u32).map(other).collect(),
+            };
             self.crowd.step(&Scene { town: &self.town, lights: &self.lights, others: &others, clock });
         }
+    }
+
+    /// Shows the crowd only the bodies with these `ids`, or all.
+    pub(super) fn notice(&mut self, ids: Option<Vec<u32>>) {
+        if ids != self.noticeable {
+            self.noticeable = ids;
+            self.work.passers.forget();
+        }
+    }
+
+    /// The ids of the bodies that a walker may notice before the next look, if that is worth finding out.
+    fn find_noticeable(&self) -> Option<Vec<u32>> {
+        let walkers = self.crowd.walkers().len();
+        if !Fleet::is_large(self.bodies.len()) || self.bodies.len() < BODIES_PER_WALKER * walkers {
+            return None;
+        }
+        let may_notice = self.crowd.horizon(NOTICING_EVERY + self.clock().dt)?;
+        let is_noticeable = |&(id, body): &(u32, &Body)| {
+            let top_speed = self.profile_of(body).max_speed.max(body.chassis.velocity.length());
+            // Ways lead round parked cars from afar. With no body at all, walkers would not wait at a kerb.
+            id == 0
+                || body.role != Role::Car
+                || body.state == State::Parked
+                || may_notice(&body.chassis.shape, top_speed)
+        };
+        Some((0..).zip(&self.bodies).filter(is_noticeable).map(|(id, _)| id).collect())
     }
 
     /// Lets the cars, which have moved, put the walkers within their reach out of their way.
@@ -55,6 +90,7 @@ impl Sim {
 
     /// Gives the crowds the speeds and behaviours that `setup` has under the same numbers and names.
     pub(super) fn retune_crowds(&mut self, setup: &Setup) {
+        self.notice(None);
         for (index, new) in setup.crowds.iter().enumerate() {
             let old = self.crowd.groups().get(index).filter(|old| old.name == new.group.name);
             if let Some(tuned) = old.map(|old| old.tuned_like(&new.group)).filter(|tuned| Some(tuned) != old) {

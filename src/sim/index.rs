@@ -28,7 +28,7 @@ impl Sim {
 
     /// The same after a change between steps, when nothing can be known to be out of reach.
     pub(super) fn index_bodies(&mut self) {
-        self.leeways = Default::default();
+        (self.leeways, self.parties, self.noticeable) = Default::default();
         self.work.passers.forget();
         self.seating.iter_mut().for_each(|seating| seating.is_settled = false);
         self.index_moves();

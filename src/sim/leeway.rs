@@ -83,6 +83,11 @@ impl Leeways {
         self.has_let_go
     }
 
+    /// The leeway of the body with this id.
+    pub fn ground(&self, id: u32) -> &Shape {
+        &self.all[id as usize].ground
+    }
+
     pub fn is_close(&self, id: usize) -> bool {
         self.all[id].is_close
     }
@@ -131,6 +136,7 @@ impl Sim {
         if close.len() > known {
             close.sort();
         }
+        self.form_parties();
     }
 
     /// Draws a new leeway for each body that is leaving its own, and in a review for each that is close.
@@ -152,14 +158,21 @@ impl Sim {
 
     /// Whether the body `id` would be close to anything with this `ground`. The ids of the others that it meets are added to `found`.
     fn meets(&self, id: usize, ground: &Shape, found: &mut Vec<u32>) -> bool {
-        let (Leeways { all, overhang, .. }, known) = (&self.leeways, found.len());
+        let known = found.len();
+        self.leeways_that_meet(id, ground, found);
+        // Walkers bump into the player on foot.
+        found.len() > known || self.bodies[id].is_on_foot() || self.town.ground.nearest_solid(ground, 0.0).is_some()
+    }
+
+    /// Adds to `found` the ids, other than `id`, of the bodies whose leeways meet `ground`.
+    #[inline]
+    pub(super) fn leeways_that_meet(&self, id: usize, ground: &Shape, found: &mut Vec<u32>) {
+        let Leeways { all, overhang, .. } = &self.leeways;
         self.index.body_grid.near(ground.centre, ground.extent() + overhang, |other| {
             if other != id && ground.overlaps(&all[other].ground) {
                 found.push(other as u32);
             }
         });
-        // Walkers bump into the player on foot.
-        found.len() > known || self.bodies[id].is_on_foot() || self.town.ground.nearest_solid(ground, 0.0).is_some()
     }
 }
 

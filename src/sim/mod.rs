@@ -14,6 +14,7 @@ mod inspect;
 mod leeway;
 mod load;
 mod movement;
+mod parties;
 mod passage;
 mod passers;
 mod placement;
@@ -90,7 +91,10 @@ pub struct Sim {
     crowd_names: sensing::CrowdNames,
     player: Option<player::Player>,
     crowd: Crowd,
+    /// The ids of the bodies that a small crowd can notice, among many.
+    noticeable: Option<Vec<u32>>,
     leeways: leeway::Leeways,
+    parties: parties::Parties,
     /// There only while something is in force mode.
     seating: Option<Box<seating::Seating>>,
     touching: Vec<Contact>,
@@ -107,7 +111,7 @@ pub struct Sim {
 struct Workspace {
     /// The index before last, to be filled while the drivers still read the last.
     spare_index: Snapshot,
-    passage: passage::Passage,
+    passages: passage::Passages,
     passers: passers::Passers,
     roller: Roller,
 }
@@ -133,7 +137,9 @@ impl Sim {
             minds: sensing::Minds::default(),
             player: None,
             crowd: Crowd::default(),
+            noticeable: None,
             leeways: Default::default(),
+            parties: Default::default(),
             seating: None,
             touching: Vec::new(),
             events: Vec::new(),

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     drivers::{Decision, Profile, State},
-    motion::{BODIES_PER_WORLD, Effort, LONGEST_SUBSTEP, MOST_SUBSTEPS, Mode, World, substeps},
+    motion::{BODIES_PER_WORLD, Effort, Home, LONGEST_SUBSTEP, MOST_SUBSTEPS, Mode, World, substeps},
     steering::{Shape, WalkOptions},
     walkers::{Group, Walker, arrive_on_foot, force_on_foot},
 };
@@ -54,28 +54,33 @@ fn push_walker(walker: &Walker, group: &Group, world: &mut World, handle: RigidB
     }
 }
 
+/// Starts the step of some `bodies`, whose ids count up from `first`.
+#[inline]
+fn take(bodies: &mut [Body], decisions: &[Decision], first: usize) {
+    for (body, id) in bodies.iter_mut().zip(first..) {
+        decisions.get(id).into_iter().for_each(|decision| body.take(decision));
+        body.last_velocity = body.chassis.velocity;
+    }
+}
+
 impl Sim {
     /// Moves everything, the first bodies by the `decisions` of their drivers.
     pub(super) fn move_bodies(&mut self, decisions: &[Decision]) {
         self.walk_crowd();
         self.seat_bodies();
         self.seat_walkers();
-        let tasks = self.bodies.par_chunks_mut(BODIES_PER_TASK).enumerate().map(|(task, bodies)| {
-            let mut rolls = false;
-            for (body, id) in bodies.iter_mut().zip(task * BODIES_PER_TASK..) {
-                decisions.get(id).into_iter().for_each(|decision| body.take(decision));
-                (body.last_velocity, rolls) = (body.chassis.velocity, rolls | (body.mode != Mode::Force));
-            }
-            rolls
-        });
-        let rolls = tasks.reduce(|| false, |one, other| one | other);
-        if rolls {
+        // If nothing rolls, the bodies take their decisions with their forces, and are fetched from memory once.
+        let rolls = self.seating.as_ref().is_none_or(|seating| !seating.is_all_force);
+        if rolls && !self.bodies.is_empty() {
+            let tasks = self.bodies.par_chunks_mut(BODIES_PER_TASK).enumerate();
+            tasks.for_each(|(task, bodies)| take(bodies, decisions, task * BODIES_PER_TASK));
             self.move_kinematically();
         }
-        self.work.passage.clear();
+        self.work.passages.clear();
         if let Some(mut seating) = self.seating.take() {
-            self.move_in_the_open(&mut seating);
-            self.move_close_by(&mut seating);
+            self.move_in_the_open(&mut seating, Some(decisions).filter(|_| !rolls));
+            self.move_close_by(&mut seating, Home::Close);
+            self.move_close_by(&mut seating, Home::Fast);
             self.seating = Some(seating);
         }
         if let Some(player) = &self.player {
@@ -86,19 +91,25 @@ impl Sim {
         }
     }
 
-    /// The pieces that a step has to be cut into for what is close to something, none over `longest` seconds.
-    pub(super) fn substeps(&self, longest: f32) -> u8 {
+    /// The pieces that a step has to be cut into for the close or the fast world, none over `longest` seconds.
+    pub(super) fn substeps(&self, home: Home, longest: f32) -> u8 {
         let walkers = self.crowd.groups().iter().map(Group::half_widths_a_second);
-        let cars = self.leeways.close().iter().map(|&id| self.bodies[id as usize].chassis.half_widths_a_second());
+        let cars = self.parties.at(home).iter().map(|&id| self.bodies[id as usize].chassis.half_widths_a_second());
         substeps(cars.chain(walkers), self.clock().dt, longest)
     }
 
-    /// Steps the open worlds, side by side.
-    fn move_in_the_open(&mut self, Seating { physics, walkers: seats, .. }: &mut Seating) {
+    /// Steps the open worlds, side by side. With `decisions`, all bodies first take those.
+    fn move_in_the_open(
+        &mut self,
+        Seating { physics, walkers: seats, .. }: &mut Seating,
+        decisions: Option<&[Decision]>,
+    ) {
         let pieces = substeps(std::iter::empty(), self.clock().dt, LONGEST_SUBSTEP);
         let (dt, profiles, player) = (self.clock().dt / f32::from(pieces), &self.profiles, self.player.as_ref());
+        physics.cars.resize_with(self.bodies.len().div_ceil(BODIES_PER_WORLD), World::default);
         let worlds = (self.bodies.par_chunks_mut(BODIES_PER_WORLD), &mut physics.cars).into_par_iter().enumerate();
         worlds.for_each(|(number, (bodies, world))| {
+            decisions.into_iter().for_each(|decisions| take(bodies, decisions, number * BODIES_PER_WORLD));
             for _ in 0..pieces {
                 for (body, id) in bodies.iter_mut().zip(number * BODIES_PER_WORLD..) {
                     if let Some(handle) = body.seat.open() {
@@ -129,10 +140,15 @@ impl Sim {
         });
     }
 
-    /// Steps the close world, in as many pieces as its fastest body needs.
-    fn move_close_by(&mut self, Seating { physics, walkers: seats, close_walkers, .. }: &mut Seating) {
-        let (world, pieces) = (&mut physics.close, self.substeps(LONGEST_SUBSTEP));
-        let (dt, close) = (self.clock().dt / f32::from(pieces), self.leeways.close());
+    /// Steps the close or the fast world, in as many pieces as its fastest body needs.
+    fn move_close_by(&mut self, Seating { physics, walkers: seats, close_walkers, .. }: &mut Seating, home: Home) {
+        let (close, close_walkers) =
+            (self.parties.at(home), if home == Home::Close { &close_walkers[..] } else { &[] });
+        if close.is_empty() && close_walkers.is_empty() {
+            return;
+        }
+        let (world, pieces) = (physics.world(home), self.substeps(home, LONGEST_SUBSTEP));
+        let dt = self.clock().dt / f32::from(pieces);
         world.sweep_fast_bodies(f32::from(pieces) == MOST_SUBSTEPS || !close_walkers.is_empty());
         let (groups, walkers) = self.crowd.for_forces();
         let seated = || close_walkers.iter().filter_map(|&at| Some((at as usize, seats[at as usize].close()?)));
@@ -162,7 +178,7 @@ impl Sim {
                 walker.move_by_force(&groups[usize::from(walker.group)], || world.motion(handle));
             }
             if left > 0.0 {
-                self.work.passage.note(&self.bodies, close, left);
+                self.work.passages.in_world(home).note(&self.bodies, close, left);
             }
         }
     }

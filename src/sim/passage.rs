@@ -3,9 +3,36 @@
 use glam::Vec2;
 
 use super::Body;
-use crate::{motion::Mode, steering::Shape};
+use crate::{
+    motion::{Home, Mode},
+    steering::Shape,
+};
 
-/// The outlines of the bodies in the close world after each of its substeps but the last.
+/// One for each world with colliders.
+#[derive(Default)]
+pub(super) struct Passages {
+    close: Passage,
+    fast: Passage,
+}
+
+impl Passages {
+    pub fn clear(&mut self) {
+        self.close.clear();
+        self.fast.clear();
+    }
+
+    pub fn in_world(&mut self, home: Home) -> &mut Passage {
+        if home == Home::Fast { &mut self.fast } else { &mut self.close }
+    }
+
+    /// The one that knows about the body with this id, if any does.
+    #[inline]
+    pub fn of_body(&self, id: u32) -> &Passage {
+        if self.fast.ids.binary_search(&id).is_ok() { &self.fast } else { &self.close }
+    }
+}
+
+/// The outlines of the bodies in one world after each of its substeps but the last.
 #[derive(Default)]
 pub(super) struct Passage {
     /// In order.
@@ -23,13 +50,13 @@ pub(super) fn earlier(shape: Shape, velocity: Vec2, seconds: f32) -> Shape {
 }
 
 impl Passage {
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.ids.clear();
         self.shapes.clear();
         self.lefts.clear();
     }
 
-    /// The pieces in which the close world took the step.
+    /// The pieces in which its world took the step.
     pub fn pieces(&self) -> u8 {
         self.lefts.len() as u8 + 1
     }

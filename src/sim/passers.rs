@@ -12,7 +12,7 @@ const LOOKOUT: f32 = 4.0;
 /// It holds no state: without what it remembers, every body is simply looked at again.
 #[derive(Default)]
 pub(super) struct Passers {
-    /// By id: metres by which the gap to the nearest walker can still close before another look.
+    /// For each body that the crowd can notice: metres by which the gap to the nearest walker can still close before another look.
     spare: Vec<f32>,
     /// Metres by which cars have put walkers aside since the last look.
     pub nudge: f32,
@@ -50,10 +50,12 @@ impl Sim {
         let stride = strides.fold(0.0, larger).sqrt() + std::mem::take(nudge);
         // A standing car keeps walkers a little way off, which goes by their size.
         let berth = self.crowd.groups().iter().map(|group| group.radius / 4.0).fold(PARTED, larger);
-        spare.resize(now.bodies.len(), 0.0);
+        let noticeable = self.noticeable.as_deref();
+        spare.resize(noticeable.map_or(now.bodies.len(), <[_]>::len), 0.0);
         let tasks = spare.par_chunks_mut(BODIES_PER_TASK).enumerate().flat_map_iter(|(task, spare)| {
             let mut found = Vec::new();
-            for (spare, id) in spare.iter_mut().zip(task * BODIES_PER_TASK..) {
+            for (spare, number) in spare.iter_mut().zip(task * BODIES_PER_TASK..) {
+                let id = noticeable.map_or(number, |ids| ids[number] as usize);
                 let body = &now.bodies[id];
                 let moved = larger(
                     furthest_move(&before.bodies[id].shape, &body.shape),

@@ -24,6 +24,8 @@ pub(super) struct Seating {
     pub close_walkers: Vec<u32>,
     /// Whether every body has been given a seat since the last change between steps.
     pub is_settled: bool,
+    /// Whether all were in force mode then.
+    pub is_all_force: bool,
 }
 
 /// Whether the walkers of a group say in time that they are about to touch someone.
@@ -41,7 +43,13 @@ impl Sim {
             self.bodies.iter().map(|body| body.mode).chain(self.crowd.groups().iter().map(|group| group.mode));
         self.seating = modes.any(|mode| mode == Mode::Force).then(|| {
             let physics = Physics::new(&self.town.ground, self.bodies.len() + self.crowd.walkers().len());
-            Box::new(Seating { physics, walkers: Vec::new(), close_walkers: Vec::new(), is_settled: false })
+            Box::new(Seating {
+                physics,
+                walkers: Vec::new(),
+                close_walkers: Vec::new(),
+                is_settled: false,
+                is_all_force: false,
+            })
         });
         self.bodies.iter_mut().for_each(|body| body.seat = Seat::default());
     }
@@ -56,10 +64,17 @@ impl Sim {
     /// Seats the bodies by their leeways.
     pub(super) fn seat_bodies(&mut self) {
         let Some(seating) = &mut self.seating else { return };
+        if !seating.is_settled {
+            seating.is_all_force = self.bodies.iter().all(|body| body.mode == Mode::Force);
+        }
         let seats_all = !std::mem::replace(&mut seating.is_settled, true) || self.leeways.has_let_go();
         let mut seat = |id: usize, body: &mut Body| {
             let (profile, is_force) = (&self.profiles[body.profile].1, body.mode == Mode::Force);
-            let home = if self.leeways.is_close(id) { Some(Home::Close) } else { is_force.then(|| Home::of_car(id)) };
+            let home = if self.leeways.is_close(id) {
+                Some(self.parties.home_of(id as u32))
+            } else {
+                is_force.then(|| Home::of_car(id))
+            };
             let (mass, bounce) = if body.is_on_foot() { (PERSON_MASS, 0.0) } else { (profile.mass, profile.bounce) };
             let material = is_force.then_some(Material { mass, bounce });
             seating.physics.seat(&mut body.seat, home, || Make { chassis: body.chassis, material, is_walker: false });
@@ -68,6 +83,12 @@ impl Sim {
             true => self.bodies.iter_mut().enumerate().for_each(|(id, body)| seat(id, body)),
             false => self.leeways.close().iter().for_each(|&id| seat(id as usize, &mut self.bodies[id as usize])),
         }
+        let (fast, dt) = (&self.parties.fast, 1.0 / self.rate as f32);
+        // A crash can throw a body beyond its leeway, at up to twice the speed of what hits it.
+        let thrown =
+            2.0 * dt * fast.iter().map(|&id| self.bodies[id as usize].chassis.velocity.length()).fold(0.0, f32::max);
+        let areas = fast.iter().map(|&id| self.leeways.ground(id).grown(thrown));
+        seating.physics.furnish_fast_world(&self.town.ground, areas, seats_all);
     }
 
     /// Seats the walkers, once they have taken their own step and so know what they are close to.

@@ -21,7 +21,7 @@ use crate::{
 const KERB_GAP: f32 = 0.5;
 const STOPPING_TIME: f32 = 0.3;
 /// The most metres of road that it looks across.
-const WIDEST_ROAD: f32 = 40.0;
+pub(super) const WIDEST_ROAD: f32 = 40.0;
 /// Seconds of its own walk over which it minds cars, away from a kerb.
 const GLANCE: f32 = 1.2;
 /// Seconds after which one who waits for a gap right across makes do with one in the nearest lane.

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::{Other, Scene, thought::ALERT};
-use crate::steering::{Circle, NeighbourGrid};
+use super::{Crowd, Other, Scene, Walker, kerb::WIDEST_ROAD, lookout::LOOKOUT, thought::ALERT};
+use crate::steering::{Circle, NeighbourGrid, Shape};
 
 /// Metres across a cell of a grid of other bodies.
 const CELL: f32 = 20.0;
@@ -60,5 +60,23 @@ impl Watch {
         self.bodies.rebuild(others, PLAY, |_| 0.0);
         self.from_pavement.rebuild(others, PLAY, |it| if is_on_road(it) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT });
         self.from_road.rebuild(others, PLAY, |_| CAR_LOOKOUT);
+    }
+}
+
+impl Crowd {
+    /// Tells whether a walker may notice a moving body of some outline and top speed (m/s) in the next so many
+    /// `seconds`. There is no telling if any has behaviours, which can ask after anybody.
+    pub(crate) fn horizon(&self, seconds: f32) -> Option<impl Fn(&Shape, f32) -> bool> {
+        let in_view = |walker: &Walker| {
+            let group = self.group_of(walker);
+            Circle::new(walker.position, WIDEST_ROAD + LOOKOUT * group.radius + group.speed * CAR_LOOKOUT)
+        };
+        let mut views = self.groups.iter().all(|group| group.behaviours.is_empty()).then(NeighbourGrid::default)?;
+        views.rebuild(&self.walkers.iter().map(in_view).collect::<Vec<_>>(), 0.0);
+        Some(move |shape: &Shape, top_speed: f32| {
+            let (reach, mut is_in_view) = (shape.radius() + PLAY + top_speed * (CAR_LOOKOUT + seconds), false);
+            views.near(shape.centre, Vec2::splat(reach), |_| is_in_view = true);
+            is_in_view
+        })
     }
 }

@@ -29,6 +29,7 @@ mod commands;
 #[cfg(feature = "cli")]
 mod desk;
 #[cfg(feature = "cli")]
+mod multitudes;
 mod outputs;
 #[cfg(feature = "plugin")]
 mod plugin;
