@@ -45,8 +45,8 @@ def sumo_rate(blocks: int, cars: int, steps: int) -> float:
             way.append(rng.choice([edge for edge in onward[way[-1][2]] if edge[2] != way[-1][1]]))
         lines.append(f'<vehicle id="{number}" type="car" depart="0"><route edges="{" ".join(edge[0] for edge in way)}"/></vehicle>')
     routes.write_text("\n".join([*lines, "</routes>"]))
-    # Its drivers decide every sixth step, as Jaywalk's do when they have something to mind.
-    log = run(tools / "sumo", "-n", net, "-r", routes, "--step-length", 0.017, "--default.action-step-length", 0.102, "--end", steps * 0.017, "--no-step-log", "--no-warnings", "--duration-log.statistics")
+    # Its drivers decide at every tenth step, as Jaywalk's do on average in these towns.
+    log = run(tools / "sumo", "-n", net, "-r", routes, "--step-length", 0.017, "--default.action-step-length", 0.17, "--end", steps * 0.017, "--no-step-log", "--no-warnings", "--duration-log.statistics")
     return float(re.search(r"UPS: ([\d.e+]+)", log)[1])
 
 
