@@ -70,7 +70,7 @@ pub(super) fn parse_rows<'a>(
     for &(line, row) in &rows {
         let (indent, before) = (row.len() - row.trim_start().len(), tiles.len());
         let read = row.trim().char_indices().try_for_each(|(byte, symbol)| {
-            tiles.push(tile_of(symbol).ok_or((byte, format!("{symbol:?} is not a tile; use {legend}")))?);
+            tiles.push(tile_of(symbol).ok_or_else(|| (byte, format!("{symbol:?} is not a tile; use {legend}")))?);
             Ok(())
         });
         let width = tiles.len() - before;

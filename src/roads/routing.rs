@@ -53,10 +53,7 @@ impl<'a> Goals<'a> {
             place: streets.lane(lane).at(along).place,
             beyond: along + extra - streets.road(lane.road).length(),
         };
-        Self {
-            signposts: town.signposts.get_or_init(|| Signposts::new(streets)),
-            all: spots.iter().map(goal).collect(),
-        }
+        Self { signposts: town.signposts(), all: spots.iter().map(goal).collect() }
     }
 
     /// The least metres from the end of a road to any.
@@ -69,6 +66,15 @@ impl<'a> Goals<'a> {
 }
 
 impl Town {
+    fn signposts(&self) -> &Signposts {
+        self.signposts.get_or_init(|| Signposts::new(&self.streets))
+    }
+
+    /// Works out now what the first route would, which in a large town takes longer than a frame.
+    pub(crate) fn prepare_for_routes(&self) {
+        self.signposts();
+    }
+
     /// Where each road that serves `place` passes it: those of its street, or all that enter its junction.
     pub fn spots(&self, place: Vec2) -> Vec<Spot> {
         let (streets, tiles) = (&self.streets, &self.ground.tiles);

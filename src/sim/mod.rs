@@ -160,6 +160,9 @@ impl Sim {
         );
         let first_ids = sim.crowd.walkers().chunk_by(|a, b| a.group == b.group).map(|group| &group[0]);
         sim.crowd_names = first_ids.map(|first| (first.id, sim.crowd.group_of(first).name.clone())).collect();
+        if sim.minds.drivers.iter().any(|driver| !driver.errand().places.is_empty()) {
+            sim.town.prepare_for_routes();
+        }
         sim.muster();
         sim.rebuild_physics();
         sim.index_bodies();
