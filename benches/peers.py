@@ -54,8 +54,9 @@ def cars() -> None:
     for blocks, count, steps in ((4, 24, 36_000), (24, 1000, 3000), (76, 10_000, 1200)):
         side = range(blocks * 4 + 1)
         tiles = "\n".join("".join("." if column % 4 == 0 or row % 4 == 0 else "#" for column in side) for row in side)
-        ours = count / jaywalk(f"[map]\ntiles = '''\n{tiles}\n'''\n[[traffic]]\ncount = {count}", steps)
-        theirs = sumo_rate(blocks, count, steps)
+        level = f"[map]\ntiles = '''\n{tiles}\n'''\n[[traffic]]\ncount = {count}"
+        heats = [(count / jaywalk(level, steps), sumo_rate(blocks, count, steps)) for _ in range(3)]
+        ours, theirs = sorted(heats, key=lambda heat: heat[0] / heat[1])[1]
         print(f"{count} safe cars: {ours / 1e6:.2f} million car-steps a second; SUMO {theirs / 1e6:.2f} (ours is {ours / theirs:.1f}x)")
 
 

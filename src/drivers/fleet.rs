@@ -224,24 +224,11 @@ impl Fleet {
                 }
             });
             news.clear();
-            let thinkers = (0..count).filter(|&index| thoughts[index] != Thought::NotDue);
-            let thinkers = preparing(thinkers, is_large, |&index| {
-                prefetch(&drivers[index].borrow().mind);
-                prefetch(&cars[index].id);
-            });
-            let mut thinkers = thinkers.peekable();
-            while let Some(index) = thinkers.next() {
-                if let Some(&next) = thinkers.peek() {
-                    prefetch(drivers[next].borrow().signal());
-                    board.prefetch(cars[next].id);
-                }
-                let (driver, id): (&Driver, _) = (drivers[index].borrow(), cars[index].id);
-                board.post(id, Some(driver.signal()));
+            publish(drivers, thoughts, cars, board, |id, tally| {
                 tallies.resize(tallies.len().max(id as usize + 1), Tally::default());
-                let before = std::mem::replace(&mut tallies[id as usize], driver.tally());
-                news.extend(News::between(before, driver.tally()).map(|news| (id, news)));
-            }
-            board.sort_claims();
+                let before = std::mem::replace(&mut tallies[id as usize], tally);
+                news.extend(News::between(before, tally).map(|news| (id, news)));
+            });
         };
         if is_large {
             rayon::join(|| act(decisions), think);
@@ -250,4 +237,29 @@ impl Fleet {
             act(decisions);
         }
     }
+}
+
+/// Posts the signal of each driver who has thought, and tells `note` its id and its tally.
+fn publish<D: BorrowMut<Driver>>(
+    drivers: &[D],
+    thoughts: &[Thought],
+    cars: &[Seen],
+    board: &mut Board,
+    mut note: impl FnMut(u32, Tally),
+) {
+    let thinkers = (0..drivers.len()).filter(|&index| thoughts[index] != Thought::NotDue);
+    let thinkers = preparing(thinkers, Fleet::is_large(drivers.len()), |&index| {
+        prefetch(&drivers[index].borrow().mind);
+        prefetch(&cars[index].id);
+    });
+    let mut thinkers = thinkers.map(|index| (drivers[index].borrow(), cars[index].id)).peekable();
+    while let Some((driver, id)) = thinkers.next() {
+        if let Some(&(next, next_id)) = thinkers.peek() {
+            prefetch(next.signal());
+            board.prefetch(next_id);
+        }
+        board.post(id, Some(driver.signal()));
+        note(id, driver.tally());
+    }
+    board.sort_claims();
 }

@@ -237,7 +237,7 @@ impl Town {
             let is_swept = |depth: &f32| {
                 let pose = line.at(if end == End::Start { *depth } else { line.length() - depth });
                 let slice = Shape::rectangle(pose.place, pose.direction, Vec2::new(STEP, width));
-                swept.iter().any(|outline| outline.gap(&slice).0 < PASSING_GAP)
+                swept.iter().any(|outline| outline.is_within(PASSING_GAP, &slice))
             };
             let steps = (line.length().min(LONGEST_LEAD) / STEP) as u16;
             (0..=steps).rev().map(|step| f32::from(step) * STEP).find(is_swept).unwrap_or(0.0)

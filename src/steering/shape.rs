@@ -119,6 +119,13 @@ impl Shape {
         }
     }
 
+    /// Whether their [`gap`](Self::gap) is under so many `metres`. It is quicker where most are far apart.
+    #[inline]
+    pub(crate) fn is_within(&self, metres: f32, other: &Shape) -> bool {
+        let reach = self.half.element_sum() + other.half.element_sum() + 2.0 * metres;
+        self.centre.distance_squared(other.centre) <= reach * reach && self.gap(other).0 < metres
+    }
+
     /// Whether two rectangles overlap. It is quicker than asking for their [`gap`](Self::gap).
     #[inline]
     pub(crate) fn overlaps(&self, other: &Shape) -> bool {
@@ -171,5 +178,29 @@ impl Shape {
         let count = (self.half.max_element() / radius).ceil().min(32.0) as u8;
         let (first, step) = (self.centre - span, span * 2.0 / f32::from(count.max(2) - 1));
         ((0..count).map(move |n| first + step * f32::from(n)), radius)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn rectangles() -> impl Strategy<Value = Shape> {
+        ([-6f32..6.0, -6f32..6.0], 0f32..7.0, [0.1f32..6.0, 0.1f32..3.0])
+            .prop_map(|(centre, angle, size)| Shape::rectangle(centre.into(), Vec2::from_angle(angle), size.into()))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_quick_tests_agree_with_the_gap(one in rectangles(), other in rectangles(), metres in 0f32..3.0) {
+            let (gap, towards) = one.gap(&other);
+            prop_assert!(((other.centre - one.centre).dot(towards) - one.reach(towards) - other.reach(towards) - gap).abs() < 1e-4);
+            prop_assert_eq!(one.is_within(metres, &other), gap < metres);
+            prop_assert!(gap.abs() < 1e-4 || one.overlaps(&other) == (gap < 0.0));
+        }
     }
 }

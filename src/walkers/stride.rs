@@ -104,62 +104,27 @@ struct Stride<'a> {
 }
 
 impl Stride<'_> {
-    /// Calls `visit` with each of the `walkers`, its index and its group.
-    ///
-    /// `visit` is compiled apart for a kinematic group that gives way, as great crowds do, with
-    /// that known and the group in registers. That takes a fifth off its time.
-    #[inline(always)]
-    fn each(self, walkers: &mut [Walker], mut visit: impl FnMut(usize, &mut Walker, &Group)) {
-        let mut index = 0;
-        while let Some(number) = walkers.get(index).map(|walker| walker.group) {
-            let group = &self.groups[usize::from(number)];
-            let run = walkers.iter_mut().enumerate().skip(index).take_while(|(_, walker)| walker.group == number);
-            if group.mode == Mode::Kinematic && group.give_way {
-                let known = Group {
-                    name: String::new(),
-                    behaviours: Vec::new(),
-                    mode: Mode::Kinematic,
-                    give_way: true,
-                    ..*group
-                };
-                for (at, walker) in run {
-                    visit(at, walker, &known);
-                    index = at + 1;
-                }
-            } else {
-                for (at, walker) in run {
-                    visit(at, walker, group);
-                    index = at + 1;
-                }
-            }
-        }
-    }
-
     /// Lets some `walkers` walk, and writes what separation has to know of them. There may be fewer `stances`.
     #[inline(never)]
     fn walk(self, walkers: &mut [Walker], stances: &[Stance], circles: &mut [Circle], headings: &mut [Vec2]) {
-        let (circles, headings) = (&mut circles[..walkers.len()], &mut headings[..walkers.len()]);
-        self.each(
-            walkers,
-            #[inline(always)]
-            |index, walker, group| {
-                // One who has stopped thinking would keep its last gait for ever.
-                if walker.drive == Drive::Steered && !group.thinks() {
-                    walker.drive = Drive::Straight;
-                }
-                let (place, heading) = walker.walk(group, || stances.get(index), self.dt);
-                headings[index] = heading;
-                if !group.give_way || walker.goes_first {
-                    headings[index] = Vec2::ZERO;
-                }
-                circles[index] = match group.mode {
-                    Mode::Kinematic => Circle::new(place, group.radius),
-                    Mode::Force if group.give_way => Circle::new(place, group.radius * PERSONAL_SPACE),
-                    Mode::Force => Circle::fixed(place, group.radius),
-                    Mode::Naive => Circle::fixed(place, 0.0),
-                };
-            },
-        );
+        for (index, ((walker, circle), heading)) in walkers.iter_mut().zip(circles).zip(headings).enumerate() {
+            let group = &self.groups[usize::from(walker.group)];
+            // One who has stopped thinking would keep its last gait for ever.
+            if walker.drive == Drive::Steered && !group.thinks() {
+                walker.drive = Drive::Straight;
+            }
+            let place;
+            (place, *heading) = walker.walk(group, || stances.get(index), self.dt);
+            if !group.give_way || walker.goes_first {
+                *heading = Vec2::ZERO;
+            }
+            *circle = match group.mode {
+                Mode::Kinematic => Circle::new(place, group.radius),
+                Mode::Force if group.give_way => Circle::new(place, group.radius * PERSONAL_SPACE),
+                Mode::Force => Circle::fixed(place, group.radius),
+                Mode::Naive => Circle::fixed(place, 0.0),
+            };
+        }
     }
 
     /// Moves them on from their `circles` by the `pushes` at their `places`, as far as the walls allow.
@@ -172,34 +137,30 @@ impl Stride<'_> {
         places: &[u32],
         clearings: &mut [Clearing],
     ) {
-        let (Self { ground, dt, .. }, circles, places) = (self, &circles[..walkers.len()], &places[..walkers.len()]);
-        self.each(
-            walkers,
-            #[inline(always)]
-            |index, walker, group| {
-                let (from, push) = (walker.position, pushes[places[index] as usize]);
-                walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
-                walker.is_close = (push.shift.x != 0.0) | (push.shift.y != 0.0);
-                if group.mode == Mode::Force {
-                    walker.shove = push.shift / dt;
-                    let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
-                    walker.is_close |= !clearings[index].holds(from, from, reach, ground);
-                    return;
-                }
-                let mut place = circles[index].position + push.shift;
-                if group.give_way {
-                    place = from + walker.settle(place - from, group.speed * dt);
-                }
-                // Round obstacles hold walkers off by separation, in which naive ones take no part.
-                let is_naive = group.mode == Mode::Naive;
-                if (self.has_walls || is_naive && !ground.obstacles().is_empty())
-                    && !clearings[index].holds(from, place, group.radius, ground)
-                {
-                    place = hold_off_solids(&Shape::circle(place, group.radius), from, ground, is_naive);
-                }
-                (walker.position, walker.velocity) = (place, (place - from) / dt);
-            },
-        );
+        let Self { groups, ground, has_walls, dt } = self;
+        for (((walker, circle), &place), clearing) in walkers.iter_mut().zip(circles).zip(places).zip(clearings) {
+            let (group, from, push) = (&groups[usize::from(walker.group)], walker.position, pushes[place as usize]);
+            walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
+            walker.is_close = (push.shift.x != 0.0) | (push.shift.y != 0.0);
+            if group.mode == Mode::Force {
+                walker.shove = push.shift / dt;
+                let reach = group.radius + (walker.velocity.length() + group.speed) * dt;
+                walker.is_close |= !clearing.holds(from, from, reach, ground);
+                continue;
+            }
+            let mut place = circle.position + push.shift;
+            if group.give_way {
+                place = from + walker.settle(place - from, group.speed * dt);
+            }
+            // Round obstacles hold walkers off by separation, in which naive ones take no part.
+            let is_naive = group.mode == Mode::Naive;
+            if (has_walls || is_naive && !ground.obstacles().is_empty())
+                && !clearing.holds(from, place, group.radius, ground)
+            {
+                place = hold_off_solids(&Shape::circle(place, group.radius), from, ground, is_naive);
+            }
+            (walker.position, walker.velocity) = (place, (place - from) / dt);
+        }
     }
 }
 

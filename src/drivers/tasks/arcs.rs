@@ -97,16 +97,15 @@ impl Hazard {
         Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
     }
 
-    /// Whether it may be within so many `metres` of `ghost`.
     #[inline]
-    fn is_within(&self, ghost: &Shape, metres: f32) -> bool {
+    fn may_be_within(&self, ghost: &Shape, metres: f32) -> bool {
         let reach = ghost.half.element_sum() + self.shape.half.element_sum() + metres;
         ghost.centre.distance_squared(self.shape.centre) <= reach * reach
     }
 
     #[inline]
     fn stops(&self, ghost: &Shape, gear: f32, gone: f32) -> bool {
-        if !self.is_within(ghost, 0.0) {
+        if !self.may_be_within(ghost, 0.0) {
             return false;
         }
         let leading_half = || Shape {
@@ -205,7 +204,7 @@ impl Surrounds<'_> {
                 best = (left, index);
             }
             within_a_stride.clear();
-            within_a_stride.extend(hazards.iter().filter(|hazard| hazard.is_within(&here.shape, 1.01 * stride)));
+            within_a_stride.extend(hazards.iter().filter(|hazard| hazard.may_be_within(&here.shape, 1.01 * stride)));
             for (gear, arcs) in moves {
                 let mut ends =
                     arcs.into_iter().map(|(arc, half_turn)| (arc, here.shape.after_arc(half_turn, arc.length)));
