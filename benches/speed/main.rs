@@ -27,16 +27,35 @@ fn time<T>(work: impl FnOnce() -> T) -> f64 {
     started.elapsed().as_secs_f64() * 1e3
 }
 
-/// Median milliseconds a step for each contestant. They take turns, so that noise falls on all alike.
-fn race<const N: usize>(steps: u32, mut contestants: [&mut dyn FnMut(); N]) -> [f64; N] {
-    let mut heats = [(); N].map(|()| Vec::new());
-    for _ in 0..9 {
-        contestants
-            .iter_mut()
-            .zip(&mut heats)
-            .for_each(|(step, heats)| heats.push(time(|| (0..steps).for_each(|_| step())) / f64::from(steps)));
+/// One contestant's milliseconds a step, heat by heat.
+struct Heats(Vec<f64>);
+
+fn median(mut figures: Vec<f64>) -> f64 {
+    let middle = figures.len() / 2;
+    *figures.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+impl Heats {
+    fn milliseconds(&self) -> f64 {
+        median(self.0.clone())
     }
-    heats.map(|mut heats| *heats.select_nth_unstable_by(4, f64::total_cmp).1)
+
+    /// How many times as long as `other` it takes. The machine's speed drifts, so each heat is compared by itself.
+    fn over(&self, other: &Self) -> f64 {
+        median(self.0.iter().zip(&other.0).map(|(own, its)| own / its).collect())
+    }
+}
+
+/// Times so many `steps` of each contestant, in turns. Each first takes a few more, to fill the cache and wake its threads.
+fn race<const N: usize>(heats: u32, steps: u32, mut contestants: [&mut dyn FnMut(); N]) -> [Heats; N] {
+    let mut times = [(); N].map(|()| Heats(Vec::new()));
+    for _ in 0..heats {
+        for (step, Heats(times)) in contestants.iter_mut().zip(&mut times) {
+            (0..steps / 10).for_each(|_| step());
+            times.push(time(|| (0..steps).for_each(|_| step())) / f64::from(steps));
+        }
+    }
+    times
 }
 
 /// A round of `level`, some steps in.
@@ -68,34 +87,45 @@ fn cars() {
     let mut textbook = baselines::textbook_cars(warmed(&levels::busy_town(), 0).sim());
     let (mut bare, mut floor) = (baselines::bare_rapier(10_000), baselines::without_colliders(10_000));
     (0..300).for_each(|_| (textbook(), bare(), floor()).2);
-    let [town, measured, city, textbook, bare, floor] = race(
+    let [textbook, floor, measured, town, bare, city] = race(
+        21,
         30,
-        [&mut stepper(town.clone()), &mut runner(town), &mut stepper(city), &mut textbook, &mut bare, &mut floor],
+        [&mut textbook, &mut floor, &mut runner(town.clone()), &mut stepper(town), &mut bare, &mut stepper(city)],
+    );
+    let [bare_time, floor_time, textbook_time] = [&bare, &floor, &textbook].map(Heats::milliseconds);
+    println!(
+        "bare Rapier {bare_time:.2} ms; without colliders, on every core, {floor_time:.2} ms; textbook cars {textbook_time:.2} ms"
     );
     println!(
-        "bare Rapier {bare:.2} ms; without colliders, on every core, {floor:.2} ms; textbook cars {textbook:.2} ms"
+        "10,000 mixed cars: {:.2} ms ({:.2}x bare, {:.1}x without colliders; textbook is {:.1}x ours), measuring adds {:.0}%",
+        town.milliseconds(),
+        town.over(&bare),
+        town.over(&floor),
+        textbook.over(&town),
+        (measured.over(&town) - 1.0) * 100.0
     );
     println!(
-        "10,000 mixed cars: {town:.2} ms ({:.1}x bare, {:.1}x without colliders; textbook is {:.1}x ours), measuring adds {:.0}%",
-        town / bare,
-        town / floor,
-        textbook / town,
-        (measured / town - 1.0) * 100.0
+        "a city of 5,000 cars and 20,000 pedestrians: {:.2} ms ({:.2}x bare)",
+        city.milliseconds(),
+        city.over(&bare)
     );
-    println!("a city of 5,000 cars and 20,000 pedestrians: {city:.2} ms ({:.1}x bare)", city / bare);
 }
 
 fn crowds() {
     for (name, half, radius, speed) in
         [("loose", 1000.0, 0.5, 1.4), ("closing in", 250.0, 0.5, 1.4), ("packed", 126.0, 0.4, 3.0)]
     {
-        let round = warmed(&levels::crowd(half, radius, speed), 600);
-        let mut grid = baselines::scalar_grid(places(&round), radius, speed);
-        let [step, run, grid] = race(30, [&mut stepper(round.clone()), &mut runner(round), &mut grid]);
+        let round = warmed(&levels::crowd(half, radius, speed), 450);
+        // The baseline keeps to the crowd as it is halfway through the race.
+        let mut grid = baselines::scalar_grid(places(&warmed(&levels::crowd(half, radius, speed), 700)), radius, speed);
+        let [step, grid, run] = race(15, 30, [&mut stepper(round.clone()), &mut grid, &mut runner(round)]);
         println!(
-            "100,000 walkers, {name}: {step:.2} ms, measured {run:.2} ms; scalar grid {grid:.2} ms ({:.1}x and {:.1}x ours)",
-            grid / step,
-            grid / run
+            "100,000 walkers, {name}: {:.2} ms, measured {:.2} ms; scalar grid {:.2} ms ({:.2}x and {:.2}x ours)",
+            step.milliseconds(),
+            run.milliseconds(),
+            grid.milliseconds(),
+            grid.over(&step),
+            grid.over(&run)
         );
     }
 }
@@ -137,6 +167,7 @@ fn slimes() {
     let (bodies, buildings) =
         (game.units.len() + 5, round.sim().town().ground.obstacles().iter().map(|building| building.centre));
     let [ours, pairs] = race(
+        9,
         1200,
         [
             &mut stepper(round.clone()),
@@ -145,9 +176,9 @@ fn slimes() {
     );
     println!(
         "slime step, {bodies} bodies: {:.1} us; all-pairs separation alone {:.1} us ({:.1}x ours)",
-        ours * 1e3,
-        pairs * 1e3,
-        pairs / ours
+        ours.milliseconds() * 1e3,
+        pairs.milliseconds() * 1e3,
+        pairs.over(&ours)
     );
 }
 
@@ -159,8 +190,8 @@ fn sweep() {
         let axes = vec!["profiles.safe.max_speed=5,6,7,8,9,10".parse().expect("it is an axis")];
         move || drop(pool.install(|| Sweep::run(base, axes.clone(), 4, &AtomicBool::new(false), || ())))
     };
-    let [one, two] = race(1, [&mut on(1), &mut on(2)]);
-    println!("a sweep on two threads: {:.2}x one", one / two);
+    let [one, two] = race(9, 1, [&mut on(1), &mut on(2)]);
+    println!("a sweep on two threads: {:.2}x one", one.over(&two));
 }
 
 fn waits() -> Result<(), Box<dyn std::error::Error>> {
