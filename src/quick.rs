@@ -1,5 +1,7 @@
 //! Small helps for the loops that every step runs through.
 
+use rayon::prelude::*;
+
 /// Bytes in a line of the processor's cache.
 const CACHE_LINE: usize = 64;
 
@@ -35,4 +37,27 @@ pub fn preparing<T>(items: impl Iterator<Item = T>, pays: bool, prepare: impl Fn
         }
         Some(item)
     })
+}
+
+/// Does both: side by side if that `pays`, or else in this order.
+#[inline]
+pub fn both(pays: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    if pays {
+        rayon::join(first, second);
+    } else {
+        first();
+        second();
+    }
+}
+
+/// Replaces the contents of `list` with what `make` makes of each of the `items`. Only long lists are shared between threads.
+#[inline]
+pub fn refill<T: Sync, U: Send>(list: &mut Vec<U>, items: &[T], make: impl Fn(&T) -> U + Sync + Send) {
+    const ITEMS_PER_TASK: usize = 2048;
+    if items.len() > ITEMS_PER_TASK {
+        items.par_iter().with_min_len(ITEMS_PER_TASK).map(make).collect_into_vec(list);
+    } else {
+        list.clear();
+        list.extend(items.iter().map(make));
+    }
 }

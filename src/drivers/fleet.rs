@@ -7,13 +7,13 @@ use rayon::prelude::*;
 
 use super::{Clock, Decision, Driver, Profile, Scratch, Seen, Signal, Snapshot, Surroundings, Tally, board::Board};
 use crate::{
-    quick::{prefetch, preparing},
+    quick::{both, prefetch, preparing},
     roads::{Build, Lights, RoadId, Town},
 };
 
-/// Cars in one task of steering, and in one of thinking, which is slower. One task's worth is not shared between threads.
-const STEERERS_PER_TASK: usize = 256;
-const THINKERS_PER_TASK: usize = 128;
+/// Cars in one task, and the most that are not worth sharing between threads.
+const DRIVERS_PER_TASK: usize = 128;
+const SMALL_FLEET: usize = 256;
 
 /// What a [`Fleet`] needs to know from its host.
 pub trait Host: Sync {
@@ -135,7 +135,7 @@ impl<H: Host> Surroundings for View<'_, H> {
 impl Fleet {
     /// Whether so many drivers are worth sharing between threads.
     pub fn is_large(drivers: usize) -> bool {
-        drivers > STEERERS_PER_TASK
+        drivers > SMALL_FLEET
     }
 
     /// Says what kinds of car there are, so that junctions keep room for the largest. Call it when they change.
@@ -173,26 +173,40 @@ impl Fleet {
         clock: Clock,
         act: impl FnOnce(&[Decision]) + Send,
     ) {
+        self.decide(drivers, host, clock, act);
+        self.publish(drivers, &host.snapshot().bodies);
+    }
+
+    /// The same, except that what they have thought is yet to be [published](Self::publish).
+    pub(crate) fn decide<D: BorrowMut<Driver> + Send>(
+        &mut self,
+        drivers: &mut [D],
+        host: &impl Host,
+        clock: Clock,
+        act: impl FnOnce(&[Decision]) + Send,
+    ) {
         let (cars, count) = (&host.snapshot().bodies, drivers.len());
         if !std::mem::replace(&mut self.knows_all, true) || count != self.thoughts.len() {
             // A new driver shows that its car has one, or others would take it for a wreck.
             drivers.iter().zip(cars).for_each(|(driver, car)| self.board.post(car.id, Some(driver.borrow().signal())));
         }
+        let is_large = Self::is_large(count);
+        let per_task = if is_large { DRIVERS_PER_TASK } else { SMALL_FLEET };
         self.thoughts.resize(count, Thought::NotDue);
         self.decisions.resize(count, Decision::default());
-        self.scratch.resize_with(count.div_ceil(THINKERS_PER_TASK), Scratch::default);
+        self.scratch.resize_with(count.div_ceil(per_task), Scratch::default);
         let player = host.snapshot().player.map(|index| &cars[index]);
         let world = View { host, board: &self.board, player };
 
         let each = (
-            drivers.par_chunks_mut(STEERERS_PER_TASK),
-            self.thoughts.par_chunks_mut(STEERERS_PER_TASK),
-            self.decisions.par_chunks_mut(STEERERS_PER_TASK),
+            drivers.par_chunks_mut(per_task),
+            self.thoughts.par_chunks_mut(per_task),
+            self.decisions.par_chunks_mut(per_task),
             &mut self.scratch,
         );
         each.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, decisions, scratch))| {
             for (((driver, thought), decision), index) in
-                drivers.iter_mut().zip(thoughts).zip(decisions).zip(task * STEERERS_PER_TASK..)
+                drivers.iter_mut().zip(thoughts).zip(decisions).zip(task * per_task..)
             {
                 let driver: &mut Driver = driver.borrow_mut();
                 *thought = match driver.react(&cars[index], host.profile(index), &world, clock, scratch) {
@@ -204,14 +218,11 @@ impl Fleet {
             }
         });
 
-        let Self { board, tallies, news, thoughts, decisions, scratch, .. } = self;
-        let is_large = Self::is_large(count);
-        let mut think = || {
-            let world = View { host, board, player };
-            let each =
-                (drivers.par_chunks_mut(THINKERS_PER_TASK), thoughts.par_chunks(THINKERS_PER_TASK), &mut *scratch);
+        let (thoughts, scratch) = (&self.thoughts, &mut self.scratch);
+        let think = || {
+            let each = (drivers.par_chunks_mut(per_task), thoughts.par_chunks(per_task), &mut *scratch);
             each.into_par_iter().enumerate().for_each(|(task, (drivers, thoughts, scratch))| {
-                let all = drivers.iter_mut().zip(thoughts).zip(task * THINKERS_PER_TASK..);
+                let all = drivers.iter_mut().zip(thoughts).zip(task * per_task..);
                 let due = all.filter(|((_, thought), _)| **thought == Thought::Due);
                 // First the driver, and a turn later what it points to.
                 let due = preparing(due, is_large, |((driver, _), _)| prefetch::<Driver>((**driver).borrow()));
@@ -223,43 +234,31 @@ impl Fleet {
                     driver.borrow_mut().reflect(&cars[index], host.profile(index), &world, clock, scratch);
                 }
             });
-            news.clear();
-            publish(drivers, thoughts, cars, board, |id, tally| {
-                tallies.resize(tallies.len().max(id as usize + 1), Tally::default());
-                let before = std::mem::replace(&mut tallies[id as usize], tally);
-                news.extend(News::between(before, tally).map(|news| (id, news)));
-            });
         };
-        if is_large {
-            rayon::join(|| act(decisions), think);
-        } else {
-            think();
-            act(decisions);
-        }
+        both(is_large, || act(&self.decisions), think);
     }
-}
 
-/// Posts the signal of each driver who has thought, and tells `note` its id and its tally.
-fn publish<D: BorrowMut<Driver>>(
-    drivers: &[D],
-    thoughts: &[Thought],
-    cars: &[Seen],
-    board: &mut Board,
-    mut note: impl FnMut(u32, Tally),
-) {
-    let thinkers = (0..drivers.len()).filter(|&index| thoughts[index] != Thought::NotDue);
-    let thinkers = preparing(thinkers, Fleet::is_large(drivers.len()), |&index| {
-        prefetch(&drivers[index].borrow().mind);
-        prefetch(&cars[index].id);
-    });
-    let mut thinkers = thinkers.map(|index| (drivers[index].borrow(), cars[index].id)).peekable();
-    while let Some((driver, id)) = thinkers.next() {
-        if let Some(&(next, next_id)) = thinkers.peek() {
-            prefetch(next.signal());
-            board.prefetch(next_id);
+    /// Posts the signal of each driver who has thought, and gathers the news.
+    pub(crate) fn publish<D: BorrowMut<Driver>>(&mut self, drivers: &[D], cars: &[Seen]) {
+        let Self { board, tallies, news, thoughts, .. } = self;
+        let thinkers = (0..drivers.len()).filter(|&index| thoughts[index] != Thought::NotDue);
+        let thinkers = preparing(thinkers, Self::is_large(drivers.len()), |&index| {
+            prefetch(&drivers[index].borrow().mind);
+            prefetch(&cars[index].id);
+        });
+        let mut thinkers = thinkers.map(|index| (drivers[index].borrow(), cars[index].id)).peekable();
+        news.clear();
+        while let Some((driver, id)) = thinkers.next() {
+            if let Some(&(next, next_id)) = thinkers.peek() {
+                prefetch(next.signal());
+                prefetch(&next.mind.tally);
+                board.prefetch(next_id);
+            }
+            board.post(id, Some(driver.signal()));
+            tallies.resize(tallies.len().max(id as usize + 1), Tally::default());
+            let before = std::mem::replace(&mut tallies[id as usize], driver.tally());
+            news.extend(News::between(before, driver.tally()).map(|news| (id, news)));
         }
-        board.post(id, Some(driver.signal()));
-        note(id, driver.tally());
+        board.sort_claims();
     }
-    board.sort_claims();
 }

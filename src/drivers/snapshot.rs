@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::Seen;
+use super::{Fleet, Seen};
 use crate::{
+    quick::refill,
     roads::CrosswalkId,
     steering::{Circle, NeighbourGrid},
 };
@@ -11,6 +12,8 @@ use crate::{
 /// Metres across a cell of the grid of bodies, and of that of walkers.
 const CELL: f32 = 20.0;
 const WALKER_CELL: f32 = 5.0;
+/// In a large town, fewer walkers than this get cells as wide as the bodies'.
+const FEW_WALKERS: usize = 256;
 
 /// The bodies that drivers can notice. They read this copy, so they can think while the bodies themselves move.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +36,13 @@ pub struct Snapshot {
 impl Snapshot {
     /// Sorts the bodies and walkers into their grids. Call it after changing them.
     pub fn sort(&mut self) {
+        // A few walkers get a small table, and a search through small cells would take in all of it.
+        let are_few = Fleet::is_large(self.bodies.len()) && self.walkers.len() < FEW_WALKERS;
+        let walker_cell = if are_few { CELL } else { WALKER_CELL };
         for (all, grid, cell) in
-            [(&self.bodies, &mut self.body_grid, CELL), (&self.walkers, &mut self.walker_grid, WALKER_CELL)]
+            [(&self.bodies, &mut self.body_grid, CELL), (&self.walkers, &mut self.walker_grid, walker_cell)]
         {
-            self.circles.clear();
-            self.circles.extend(all.iter().map(|seen| Circle::new(seen.shape.centre, seen.shape.radius())));
+            refill(&mut self.circles, all, |seen| Circle::new(seen.shape.centre, seen.shape.radius()));
             grid.rebuild(&self.circles, cell);
         }
     }

@@ -175,13 +175,9 @@ impl Way {
         /// The share of a small gap that must be left, less a few centimetres for the tail's swing.
         const KEPT: f32 = 0.7;
         const SWING: f32 = 0.03;
-        let within_reach = me.half.element_sum() + other.half.element_sum() + margin;
-        let is_close = me.centre.distance_squared(other.centre) < within_reach * within_reach;
-        self.hit_between(
-            [0.0, f32::MAX],
-            if is_close { margin.min(KEPT * me.gap(other).0 - SWING) } else { margin },
-            other,
-        )
+        let is_close = me.may_be_within(margin, other);
+        let margin = if is_close { margin.min(KEPT * me.gap(other).0 - SWING) } else { margin };
+        self.hit_between([0.0, f32::MAX], margin, other)
     }
 
     /// How far the car has come when its front half is first within `margin` of `other`.

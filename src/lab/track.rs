@@ -182,6 +182,7 @@ impl Track {
         let counts = match is_routine && !idles {
             true if now.goal.is_some() => [Vec4::ONE.with_w(0.0), Vec4::ONE][usize::from(now.state == State::Queueing)],
             true => Vec4::ONE.with_w(0.0),
+            // A copy, or the sample would be kept in memory for the sake of this rare call.
             false => self.look_closer(Sample { ..now }, tally, time),
         };
         motion.add(Vec4::new(speed, squares.y, squares.z, speed), counts);

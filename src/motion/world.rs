@@ -1,5 +1,7 @@
 //! One Rapier world.
 
+use std::cell::RefCell;
+
 use glam::Vec2;
 use rapier2d::prelude::*;
 
@@ -14,6 +16,11 @@ pub const FRICTION: f32 = 0.15;
 
 /// The collision group of cars.
 const CARS: Group = Group::GROUP_1;
+
+thread_local! {
+    /// The scratch memory of all open worlds that a thread steps. Shared like this, it stays in the cache.
+    static OPEN_PIPELINE: RefCell<PhysicsPipeline> = RefCell::default();
+}
 
 /// What a body is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -197,13 +204,31 @@ impl World {
         if self.bodies() == 0 {
             return;
         }
-        self.rapier.integration_parameters.dt = dt;
-        self.rapier.step();
-        // When a solve blows up, Rapier puts the body back where it was and switches it off for good.
-        for handle in self.rapier.quarantine().bodies().to_vec() {
-            debug_assert!(false, "a body stopped being finite");
-            self.rapier.bodies[handle].set_enabled(true);
-        }
+        let world = &mut self.rapier;
+        world.integration_parameters.dt = dt;
+        let is_open = world.colliders.is_empty();
+        let mut step = |pipeline: &mut PhysicsPipeline| {
+            pipeline.step(
+                world.gravity,
+                &world.integration_parameters,
+                &mut world.islands,
+                &mut world.broad_phase,
+                &mut world.narrow_phase,
+                &mut world.bodies,
+                &mut world.colliders,
+                &mut world.impulse_joints,
+                &mut world.multibody_joints,
+                &mut world.ccd_solver,
+                &(),
+                &(),
+            );
+            // When a solve blows up, Rapier puts the body back where it was and switches it off for good.
+            for &handle in pipeline.quarantine().bodies() {
+                debug_assert!(false, "a body stopped being finite");
+                world.bodies[handle].set_enabled(true);
+            }
+        };
+        if is_open { OPEN_PIPELINE.with_borrow_mut(step) } else { step(&mut world.physics_pipeline) }
     }
 
     /// The place and velocity of a body.

@@ -63,6 +63,12 @@ impl Crosswalk {
         })
     }
 
+    /// Whether `place` is on it.
+    #[inline]
+    pub fn holds(&self, place: Vec2) -> bool {
+        (place - self.outline.centre).abs().cmple(self.outline.extent()).all()
+    }
+
     /// What is left of it at each end of the passage.
     pub fn verges(&self) -> impl Iterator<Item = Shape> {
         let length = self.outline.half.x - self.passage.half.x;
@@ -126,7 +132,7 @@ impl Crosswalks {
     pub fn at(&self, place: Vec2) -> Option<CrosswalkId> {
         let mut found = None;
         self.near(place, Vec2::ZERO, |id, crosswalk| {
-            found = found.or((crosswalk.outline.gap(&Shape::circle(place, 0.0)).0 <= 0.0).then_some(id));
+            found = found.or(crosswalk.holds(place).then_some(id));
         });
         found
     }

@@ -67,10 +67,14 @@ impl Body {
         }
     }
 
+    /// Takes up the `decision` of its driver, if it has one, before it moves.
     #[inline]
-    pub(super) fn take(&mut self, &Decision { intent, state, behaviour, indicator, waits_for }: &Decision) {
-        (self.intent, self.state, self.behaviour, self.indicator, self.waits_for) =
-            (intent, state, behaviour, indicator, waits_for);
+    pub(super) fn start_step(&mut self, decision: Option<&Decision>) {
+        if let Some(&Decision { intent, state, behaviour, indicator, waits_for }) = decision {
+            (self.intent, self.state, self.behaviour, self.indicator, self.waits_for) =
+                (intent, state, behaviour, indicator, waits_for);
+        }
+        self.last_velocity = self.chassis.velocity;
     }
 
     /// The velocity from which its last step was worked out, in m/s.

@@ -63,7 +63,6 @@ impl Sim {
 
     /// The walkers, to give them new targets. In force mode Rapier has the last word on where they are.
     pub fn walkers_mut(&mut self) -> &mut [Walker] {
-        self.notice(None);
         self.crowd.walkers_mut()
     }
 
@@ -79,7 +78,6 @@ impl Sim {
 
     /// Changes a group's size and speed, but not its mode.
     pub fn retune_group(&mut self, index: u16, group: Group) {
-        self.notice(None);
         let known = &mut self.crowd.groups_mut()[usize::from(index)];
         let is_resized = known.radius != group.radius;
         *known = Group { mode: known.mode, ..group };
@@ -90,7 +88,6 @@ impl Sim {
 
     /// Adds a standing walker after all the others.
     pub fn add_walker(&mut self, group: u16, position: Vec2) {
-        self.notice(None);
         self.crowd.add(group, position);
     }
 

@@ -3,8 +3,9 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Body, Event, Sim, leeway::BODIES_PER_TASK, passage::earlier};
+use super::{Body, Event, Sim, passage::earlier};
 use crate::{
+    drivers::Fleet,
     motion::{Home, substeps},
     steering::Shape,
 };
@@ -12,6 +13,8 @@ use crate::{
 /// Metres within which two outlines touch, and beyond which their encounter is over.
 const TOUCH: f32 = 0.02;
 pub(crate) const PARTED: f32 = 0.3;
+/// Close bodies in one task, in a level that is shared between threads.
+const TOUCHERS_PER_TASK: usize = 64;
 
 /// A car or the player touching something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +134,8 @@ impl Sim {
             toucher.passage().map(move |(_, shape)| shape.centre.distance(toucher.body.position()))
         });
         let furthest = strays.fold(0.0, f32::max);
-        let tasks = close.par_chunks(BODIES_PER_TASK).flat_map_iter(|ids| {
+        let per_task = if Fleet::is_large(self.bodies.len()) { TOUCHERS_PER_TASK } else { usize::MAX };
+        let tasks = close.par_chunks(per_task).flat_map_iter(|ids| {
             let mut found = Vec::new();
             ids.iter().for_each(|&id| Toucher::new(self, id, pieces(id)).meet_bodies(furthest, &mut found));
             found

@@ -34,6 +34,8 @@ impl Sim {
             let clock = self.clock();
             if clock.is_every(NOTICING_EVERY) {
                 self.notice(self.find_noticeable());
+            } else if self.crowd.is_changed() {
+                self.notice(None);
             }
             let other = |id: u32| other(id, &self.bodies[id as usize], &self.profiles, clock.dt);
             let others: Vec<_> = match &self.noticeable {
@@ -45,7 +47,7 @@ impl Sim {
     }
 
     /// Shows the crowd only the bodies with these `ids`, or all.
-    pub(super) fn notice(&mut self, ids: Option<Vec<u32>>) {
+    fn notice(&mut self, ids: Option<Vec<u32>>) {
         if ids != self.noticeable {
             self.noticeable = ids;
             self.work.passers.forget();

@@ -8,7 +8,12 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Body, Sim};
-use crate::{motion::Chassis, quick::larger, steering::Shape};
+use crate::{
+    drivers::{Clock, Profile},
+    motion::Chassis,
+    quick::{larger, smaller},
+    steering::Shape,
+};
 
 /// Bodies in one task. One task's worth is not shared between threads.
 pub(super) const BODIES_PER_TASK: usize = 1024;
@@ -24,7 +29,7 @@ const LONGEST_STRETCH: f32 = 3.0;
 pub(super) const REVIEW_EVERY: f32 = 0.25;
 
 #[derive(Clone, Copy)]
-struct Leeway {
+pub(super) struct Leeway {
     ground: Shape,
     /// It has just been drawn, and has yet to be compared with the others.
     is_new: bool,
@@ -38,16 +43,18 @@ pub(super) struct Leeways {
     /// The ids of the bodies that may touch a solid or each other, in order.
     close: Vec<u32>,
     /// The most metres that a leeway reaches beyond its body.
-    overhang: f32,
+    pub overhang: f32,
     has_let_go: bool,
 }
 
 /// Metres that a body may reach beyond its outline in the last step and the next, forwards and to the side.
-/// Its velocity can change by up to `gain` m/s in a step.
 #[inline]
-fn room_needed(Chassis { shape, velocity, spin }: &Chassis, gain: f32, dt: f32) -> Vec2 {
+fn room_needed(body: &Body, profiles: &[(String, Profile)], dt: f32) -> Vec2 {
+    let (Chassis { shape, velocity, spin }, profile) = (body.chassis, &profiles[body.profile].1);
+    // The m/s by which its velocity can change in a step.
+    let gain = smaller(profile.max_force / profile.mass * dt, 2.0 * profile.max_speed);
     let travel = Vec2::new(velocity.dot(shape.axis), velocity.perp_dot(shape.axis)).abs();
-    (travel + gain) * dt + LEAST_ROOM + (spin.abs() * dt).min(1.0) * Vec2::new(shape.half.y, shape.half.x)
+    (travel + gain) * dt + LEAST_ROOM + smaller(spin.abs() * dt, 1.0) * Vec2::new(shape.half.y, shape.half.x)
 }
 
 impl Leeway {
@@ -73,7 +80,34 @@ impl Leeway {
     }
 }
 
+/// Draws a new leeway for each of some `bodies` that is leaving its own, and in a review for each that is close.
+/// It returns their [`overhang`](Leeways::overhang).
+pub(super) fn draw_leeways(
+    leeways: &mut [Leeway],
+    bodies: &[Body],
+    profiles: &[(String, Profile)],
+    clock: Clock,
+) -> f32 {
+    let reviews = clock.is_every(REVIEW_EVERY);
+    let overhangs = leeways.iter_mut().zip(bodies).map(|(leeway, body)| {
+        let (shape, room) = (&body.chassis.shape, room_needed(body, profiles, clock.dt));
+        leeway.is_new = reviews && leeway.is_close || !leeway.holds(shape, room);
+        if leeway.is_new {
+            *leeway = Leeway { is_close: leeway.is_close, ..Leeway::drawn(&body.chassis, room) };
+        }
+        (leeway.ground.half - shape.half).element_sum()
+    });
+    2.0 * overhangs.fold(0.0, larger)
+}
+
 impl Leeways {
+    /// Those of so many `bodies`, by id. That of a body which is new holds nothing.
+    pub fn of_all(&mut self, bodies: usize) -> &mut [Leeway] {
+        let nothing = Shape::circle(Vec2::ZERO, 0.0);
+        self.all.resize(bodies, Leeway { ground: nothing, is_new: true, is_close: false });
+        &mut self.all
+    }
+
     pub fn close(&self) -> &[u32] {
         &self.close
     }
@@ -94,20 +128,16 @@ impl Leeways {
 }
 
 impl Sim {
-    /// Brings the leeways up to date with the bodies and their index.
+    /// Compares the leeways that have just been drawn with the others. The index must be sorted.
     pub(super) fn find_close_bodies(&mut self) {
         let (reviews, dt) = (self.clock().is_every(REVIEW_EVERY), self.clock().dt);
-        let gains: Vec<_> =
-            self.profiles.iter().map(|(_, it)| (it.max_force / it.mass * dt).min(2.0 * it.max_speed)).collect();
-        let room_of = |body: &Body| room_needed(&body.chassis, gains[body.profile], dt);
-        self.draw_leeways(reviews, room_of);
         let tasks = self.leeways.all.par_chunks(BODIES_PER_TASK).enumerate();
         let compare = |(task, leeways): (usize, &[Leeway])| {
             let (mut found, mut shrunk) = (Vec::new(), Vec::new());
             for (leeway, id) in leeways.iter().zip(task * BODIES_PER_TASK..).filter(|each| each.0.is_new) {
                 let (body, known) = (&self.bodies[id], found.len());
-                let tight = Leeway::tight(&body.chassis.shape, room_of(body));
                 if self.meets(id, &leeway.ground, &mut found) {
+                    let tight = Leeway::tight(&body.chassis.shape, room_needed(body, &self.profiles, dt));
                     // The others have gone by the larger one, which holds it.
                     found.truncate(known);
                     shrunk.push((id, tight));
@@ -137,23 +167,6 @@ impl Sim {
             close.sort();
         }
         self.form_parties();
-    }
-
-    /// Draws a new leeway for each body that is leaving its own, and in a review for each that is close.
-    fn draw_leeways(&mut self, reviews: bool, room_of: impl Fn(&Body) -> Vec2 + Sync) {
-        let Leeways { all, overhang, .. } = &mut self.leeways;
-        let is_first = all.is_empty();
-        all.extend(self.bodies[all.len()..].iter().map(|body| Leeway::drawn(&body.chassis, room_of(body))));
-        let each = (all, &self.bodies).into_par_iter().with_min_len(BODIES_PER_TASK);
-        let overhangs = each.map(|(leeway, body)| {
-            let (shape, room) = (&body.chassis.shape, room_of(body));
-            leeway.is_new = is_first || reviews && leeway.is_close || !leeway.holds(shape, room);
-            if leeway.is_new {
-                *leeway = Leeway { is_close: leeway.is_close, ..Leeway::drawn(&body.chassis, room) };
-            }
-            (leeway.ground.half - shape.half).element_sum()
-        });
-        *overhang = 2.0 * overhangs.reduce(|| 0.0, larger);
     }
 
     /// Whether the body `id` would be close to anything with this `ground`. The ids of the others that it meets are added to `found`.

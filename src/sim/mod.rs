@@ -160,7 +160,7 @@ impl Sim {
         );
         let first_ids = sim.crowd.walkers().chunk_by(|a, b| a.group == b.group).map(|group| &group[0]);
         sim.crowd_names = first_ids.map(|first| (first.id, sim.crowd.group_of(first).name.clone())).collect();
-        if sim.minds.drivers.iter().any(|driver| !driver.errand().places.is_empty()) {
+        if setup.cars.iter().any(|car| !car.is_parked && !car.errand.places.is_empty()) {
             sim.town.prepare_for_routes();
         }
         sim.muster();

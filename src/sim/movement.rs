@@ -54,35 +54,49 @@ fn push_walker(walker: &Walker, group: &Group, world: &mut World, handle: RigidB
     }
 }
 
-/// Starts the step of some `bodies`, whose ids count up from `first`.
-#[inline]
-fn take(bodies: &mut [Body], decisions: &[Decision], first: usize) {
-    for (body, id) in bodies.iter_mut().zip(first..) {
-        decisions.get(id).into_iter().for_each(|decision| body.take(decision));
-        body.last_velocity = body.chassis.velocity;
-    }
-}
-
 impl Sim {
-    /// Moves everything, the first bodies by the `decisions` of their drivers.
+    /// Moves everything, the first bodies by the `decisions` of their drivers, and indexes the bodies.
     pub(super) fn move_bodies(&mut self, decisions: &[Decision]) {
         self.walk_crowd();
         self.seat_bodies();
         self.seat_walkers();
-        // If nothing rolls, the bodies take their decisions with their forces, and are fetched from memory once.
-        let rolls = self.seating.as_ref().is_none_or(|seating| !seating.is_all_force);
-        if rolls && !self.bodies.is_empty() {
-            let tasks = self.bodies.par_chunks_mut(BODIES_PER_TASK).enumerate();
-            tasks.for_each(|(task, bodies)| take(bodies, decisions, task * BODIES_PER_TASK));
-            self.move_kinematically();
-        }
+        self.roll_bodies(decisions);
         self.work.passages.clear();
-        if let Some(mut seating) = self.seating.take() {
-            self.move_in_the_open(&mut seating, Some(decisions).filter(|_| !rolls));
-            self.move_close_by(&mut seating, Home::Close);
-            self.move_close_by(&mut seating, Home::Fast);
-            self.seating = Some(seating);
+        let Some(mut seating) = self.seating.take() else {
+            self.turn_player();
+            return self.move_and_index(&mut [], |_, _, _| ());
+        };
+        // These two take one thread, so they come while the drivers' thoughts keep the others busy.
+        self.move_close_by(&mut seating, Home::Close);
+        self.move_close_by(&mut seating, Home::Fast);
+        self.turn_player();
+        self.move_cars_in_the_open(&mut seating.physics.cars, decisions);
+        self.move_walkers_in_the_open(&mut seating);
+        self.seating = Some(seating);
+    }
+
+    /// Starts the step of all bodies but those in the open worlds, and moves those that take no force.
+    fn roll_bodies(&mut self, decisions: &[Decision]) {
+        let dt = self.clock().dt;
+        if self.seating.as_ref().is_some_and(|seating| seating.is_all_force) {
+            let close = self.leeways.close().iter().map(|&id| id as usize);
+            return close.for_each(|id| self.bodies[id].start_step(decisions.get(id)));
         }
+        let bodies = self.bodies.par_iter_mut().with_min_len(BODIES_PER_TASK).enumerate();
+        bodies.for_each(|(id, body)| {
+            body.start_step(decisions.get(id));
+            if body.mode != Mode::Force {
+                body.effort = Effort::default();
+            }
+        });
+        if !self.bodies.is_empty() {
+            let (roller, ground) = (&mut self.work.roller, &self.town.ground);
+            roller.step(&mut self.bodies, |body| (&mut body.chassis, &body.intent, body.mode), ground, dt);
+        }
+    }
+
+    /// The player on foot faces where they are going.
+    fn turn_player(&mut self) {
         if let Some(player) = &self.player {
             let Body { chassis, intent, .. } = &mut self.bodies[player.id as usize];
             if chassis.shape.round && intent.speed > 0.0 {
@@ -98,24 +112,24 @@ impl Sim {
         substeps(cars.chain(walkers), self.clock().dt, longest)
     }
 
-    /// Steps the open worlds, side by side. With `decisions`, all bodies first take those.
-    fn move_in_the_open(
-        &mut self,
-        Seating { physics, walkers: seats, .. }: &mut Seating,
-        decisions: Option<&[Decision]>,
-    ) {
+    /// The same for the open worlds, and the seconds in each.
+    fn open_substeps(&self) -> (u8, f32) {
         let pieces = substeps(std::iter::empty(), self.clock().dt, LONGEST_SUBSTEP);
-        let (dt, profiles, player) = (self.clock().dt / f32::from(pieces), &self.profiles, self.player.as_ref());
-        physics.cars.resize_with(self.bodies.len().div_ceil(BODIES_PER_WORLD), World::default);
-        let worlds = (self.bodies.par_chunks_mut(BODIES_PER_WORLD), &mut physics.cars).into_par_iter().enumerate();
-        worlds.for_each(|(number, (bodies, world))| {
-            decisions.into_iter().for_each(|decisions| take(bodies, decisions, number * BODIES_PER_WORLD));
-            for _ in 0..pieces {
-                for (body, id) in bodies.iter_mut().zip(number * BODIES_PER_WORLD..) {
-                    if let Some(handle) = body.seat.open() {
-                        let player = player.filter(|player| player.id as usize == id);
-                        body.push(world, handle, &profiles[body.profile].1, player, dt);
+        (pieces, self.clock().dt / f32::from(pieces))
+    }
+
+    /// Steps the open `worlds` of the cars, side by side.
+    fn move_cars_in_the_open(&mut self, worlds: &mut [World], decisions: &[Decision]) {
+        let ((pieces, dt), profiles, player) = (self.open_substeps(), self.profiles.clone(), self.player.take());
+        self.move_and_index(worlds, |world, bodies, first| {
+            for piece in 0..pieces {
+                for (body, id) in bodies.iter_mut().zip(first..) {
+                    let Some(handle) = body.seat.open() else { continue };
+                    if piece == 0 {
+                        body.start_step(decisions.get(id));
                     }
+                    let player = player.as_ref().filter(|player| player.id as usize == id);
+                    body.push(world, handle, &profiles[body.profile].1, player, dt);
                 }
                 world.step(dt);
                 for body in &mut *bodies {
@@ -123,6 +137,12 @@ impl Sim {
                 }
             }
         });
+        self.player = player;
+    }
+
+    /// The same for the walkers.
+    fn move_walkers_in_the_open(&mut self, Seating { physics, walkers: seats, .. }: &mut Seating) {
+        let (pieces, dt) = self.open_substeps();
         let (groups, walkers) = self.crowd.for_forces();
         let each = (walkers.par_chunks_mut(BODIES_PER_WORLD), seats.par_chunks(BODIES_PER_WORLD), &mut physics.walkers);
         each.into_par_iter().for_each(|(walkers, seats, world)| {
@@ -181,16 +201,5 @@ impl Sim {
                 self.work.passages.in_world(home).note(&self.bodies, close, left);
             }
         }
-    }
-
-    fn move_kinematically(&mut self) {
-        let dt = self.clock().dt;
-        self.work.roller.step(
-            &mut self.bodies,
-            |body| (&mut body.chassis, &body.intent, body.mode),
-            &self.town.ground,
-            dt,
-        );
-        self.bodies.iter_mut().filter(|body| body.mode != Mode::Force).for_each(|body| body.effort = Effort::default());
     }
 }

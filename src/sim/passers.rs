@@ -4,7 +4,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::{Sim, contacts::PARTED, leeway::BODIES_PER_TASK};
-use crate::{drivers::Snapshot, quick::larger, steering::Shape};
+use crate::{drivers::Snapshot, quick::larger, steering::Shape, walkers::WALKERS_PER_TASK};
 
 /// Metres round a body within which the nearest walker is looked for.
 const LOOKOUT: f32 = 4.0;
@@ -44,10 +44,11 @@ impl Sim {
         if now.walkers.is_empty() {
             return;
         }
-        let strides = before.walkers.iter().zip(&now.walkers).map(|(old, new)| {
-            larger(old.shape.centre.distance_squared(new.shape.centre), (new.velocity * dt).length_squared())
-        });
-        let stride = strides.fold(0.0, larger).sqrt() + std::mem::take(nudge);
+        let strides =
+            (&before.walkers, &now.walkers).into_par_iter().with_min_len(WALKERS_PER_TASK).map(|(old, new)| {
+                larger(old.shape.centre.distance_squared(new.shape.centre), (new.velocity * dt).length_squared())
+            });
+        let stride = strides.reduce(|| 0.0, larger).sqrt() + std::mem::take(nudge);
         // A standing car keeps walkers a little way off, which goes by their size.
         let berth = self.crowd.groups().iter().map(|group| group.radius / 4.0).fold(PARTED, larger);
         let noticeable = self.noticeable.as_deref();

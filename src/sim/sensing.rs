@@ -8,6 +8,7 @@ use std::{
 use super::{Event, Role, Sim};
 use crate::{
     drivers::{Driver, Fleet, Host, Profile, Snapshot},
+    quick::both,
     roads::{Lights, Town},
 };
 
@@ -78,7 +79,7 @@ impl Sim {
         self.minds.fleet.muster(driven.map(|(body, _)| &self.profiles[body.profile].1));
     }
 
-    /// Every driver steers. Then, while some think, the bodies move and their contacts are found.
+    /// Every driver steers. Then the bodies move while some drivers think, and their contacts are found.
     pub(super) fn drive(&mut self) {
         let (mut minds, snapshot) = (take(&mut self.minds), replace(&mut self.index, take(&mut self.work.spare_index)));
         let (town, lights, profiles, crowd_names) =
@@ -95,14 +96,17 @@ impl Sim {
         let by_hand = self.player.as_ref().filter(|player| !player.on_autopilot).map(|player| player.id);
         by_hand.into_iter().for_each(|id| minds.fleet.dismiss(id));
         let count = minds.drivers.len() - usize::from(by_hand.is_some());
-        minds.fleet.step(&mut minds.drivers[..count], &host, self.clock(), |decisions| {
-            self.move_bodies(decisions);
-            self.index_moves();
+        let (fleet, drivers) = (&mut minds.fleet, &mut minds.drivers[..count]);
+        fleet.decide(drivers, &host, self.clock(), |decisions| self.move_bodies(decisions));
+        // Neither of these two can keep many threads busy by itself.
+        let find_meetings = || {
+            self.sort_index();
             self.find_close_bodies();
             self.find_passers(&snapshot);
             self.knock_walkers();
             self.find_contacts();
-        });
+        };
+        both(Fleet::is_large(count), find_meetings, || fleet.publish(drivers, &snapshot.bodies));
         self.events.splice(..0, minds.fleet.news().iter().map(|&(id, news)| Event::of(id, news)));
         (self.minds, self.work.spare_index) = (minds, snapshot);
     }

@@ -1,7 +1,10 @@
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use glam::Vec2;
 use rayon::prelude::*;
 
 use super::Circle;
+use crate::quick::{larger, smaller};
 
 /// With this few circles, looking at all of them beats sorting them.
 const TOO_FEW_TO_SORT: usize = 24;
@@ -69,8 +72,17 @@ pub(super) struct Layer {
     places: Vec<u32>,
     /// How many come before it in its slot.
     ranks: Vec<u32>,
-    /// Which of them each entry is.
-    order: Vec<u32>,
+    order: Order,
+}
+
+/// Which member of a layer each entry is, while they are being sorted. Any task can write anywhere in it.
+#[derive(Debug, Default)]
+struct Order(Vec<AtomicU32>);
+
+impl Clone for Order {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 fn least_and_most_radius(circles: &[Circle]) -> [f32; 2] {
@@ -126,19 +138,29 @@ impl NeighbourGrid {
 
     /// Gives each circle to the layer for its size.
     fn share_out(&mut self, circles: &[Circle], least_cell: f32) {
-        let sized = || (0..).zip(circles).filter(|entry: &(u32, &Circle)| entry.1.radius > 0.0);
-        let smallest =
-            sized().fold(f32::MAX, |least, (_, circle)| if circle.radius < least { circle.radius } else { least });
-        let scale = 1.0 / smallest.max(least_cell / 4.0).max(1e-9);
-        for (index, circle) in sized() {
-            let doublings = ((circle.radius * scale) as u32).max(1).ilog2() as usize;
+        // Without a branch, which would often be guessed wrong.
+        let (mut sized, mut count) = (std::mem::take(&mut self.layers[0].members), 0);
+        sized.resize(circles.len(), 0);
+        for (circle, index) in circles.iter().zip(0..) {
+            sized[count] = index;
+            count += usize::from(circle.radius > 0.0);
+        }
+        sized.truncate(count);
+        let radius_of = |&index: &u32| circles[index as usize].radius;
+        let scale = 1.0 / sized.iter().map(radius_of).fold(f32::MAX, smaller).max(least_cell / 4.0).max(1e-9);
+        sized.retain(|index| {
+            let doublings = ((radius_of(index) * scale) as u32).max(1).ilog2() as usize;
             if doublings >= self.layers.len() {
                 self.layers.resize_with(doublings + 1, Layer::default);
             }
             let layer = &mut self.layers[doublings];
-            layer.members.push(index);
-            layer.largest = layer.largest.max(circle.radius);
-        }
+            layer.largest = larger(layer.largest, radius_of(index));
+            if doublings > 0 {
+                layer.members.push(*index);
+            }
+            doublings == 0
+        });
+        self.layers[0].members = sized;
     }
 
     /// Calls `visit` once with the index of each circle whose bounding square meets the box that
@@ -207,9 +229,9 @@ impl Layer {
         });
         self.places = places;
         self.count_out();
-        let tasks = (self.entries.par_chunks_mut(SORTED_PER_TASK), self.order.par_chunks(SORTED_PER_TASK));
+        let tasks = (self.entries.par_chunks_mut(SORTED_PER_TASK), self.order.0.par_chunks(SORTED_PER_TASK));
         tasks.into_par_iter().for_each(|(entries, order)| {
-            entries.iter_mut().zip(order).for_each(|(own, &member)| *own = entry(member));
+            entries.iter_mut().zip(order).for_each(|(own, member)| *own = entry(member.load(Relaxed)));
         });
     }
 
@@ -223,8 +245,8 @@ impl Layer {
 
     /// A counting sort: it turns each member's slot into its place among the entries.
     fn count_out(&mut self) {
-        self.order.resize(self.places.len(), 0);
-        let (places, starts, order) = (&mut self.places[..], &mut self.starts[..], &mut self.order[..]);
+        self.order.0.resize_with(self.places.len(), AtomicU32::default);
+        let (places, starts, order) = (&mut self.places[..], &mut self.starts[..], &self.order.0[..]);
         let counts = &mut starts[1..];
         self.ranks.clear();
         self.ranks.extend(places.iter().map(|&slot| {
@@ -237,10 +259,12 @@ impl Layer {
             *start = total;
         }
         let tasks = (places.par_chunks_mut(SORTED_PER_TASK), self.ranks.par_chunks(SORTED_PER_TASK));
-        tasks.into_par_iter().for_each(|(slots, ranks)| {
-            slots.iter_mut().zip(ranks).for_each(|(slot, rank)| *slot = starts[*slot as usize] + rank);
+        tasks.into_par_iter().enumerate().for_each(|(task, (slots, ranks))| {
+            for ((slot, rank), member) in slots.iter_mut().zip(ranks).zip((task * SORTED_PER_TASK) as u32..) {
+                *slot = starts[*slot as usize] + rank;
+                order[*slot as usize].store(member, Relaxed);
+            }
         });
-        places.iter().zip(0..).for_each(|(&place, member)| order[place as usize] = member);
     }
 
     /// How many circles a circle shares its slot with, itself included, going by a sample.
@@ -278,26 +302,14 @@ impl Layer {
 
     /// Calls `visit` with runs of circles that between them hold, once each, all that may touch those of a [`group`](Self::group).
     #[inline(always)]
-    pub fn runs_round(&self, Slots { first, count }: Slots, mut visit: impl FnMut(&[Entry])) {
-        let (mut rows_left, mut left_over) = if self.is_tiny() { (0, &self.entries[..]) } else { (3, &[][..]) };
-        let mut slot = first.wrapping_sub(self.stride + 1);
-        // With `visit` called in just one place it is inlined.
-        while rows_left > 0 || !left_over.is_empty() {
-            let mut run = std::mem::take(&mut left_over);
-            if run.is_empty() {
-                rows_left -= 1;
-                // In a thin crowd the rows are long enough to run into each other.
-                [run, left_over] =
-                    self.in_slots(slot, if rows_left > 0 { self.stride.min(count + 2) } else { count + 2 });
-                slot = slot.wrapping_add(self.stride);
-            }
-            visit(run);
-        }
+    pub fn runs_round(&self, Slots { first, count }: Slots, visit: impl FnMut(&[Entry])) {
+        let corner = first.wrapping_sub(self.stride + 1);
+        self.runs_in(Slots { first: corner, count: count + 2 }, Some(3).filter(|_| !self.is_tiny()), visit);
     }
 
-    /// Calls `visit` with runs of circles that between them hold, once each, all that may reach into the box.
+    /// The same for all that may reach into the box.
     #[inline(always)]
-    pub fn runs(&self, centre: Vec2, extent: Vec2, mut visit: impl FnMut(&[Entry])) {
+    pub fn runs(&self, centre: Vec2, extent: Vec2, visit: impl FnMut(&[Entry])) {
         if self.entries.is_empty() {
             return;
         }
@@ -305,16 +317,24 @@ impl Layer {
         let across = (high * self.cells_per_metre - low * self.cells_per_metre) + 2.0;
         // A box that would wrap round the table onto itself takes in everything.
         let fits = across.cmplt(self.table_size).all();
-        let (left, mut row) = (self.cell(low.x), self.cell(low.y));
-        let columns = (self.cell(high.x).wrapping_sub(left) as u32).wrapping_add(1);
-        let end_row = if fits { self.cell(high.y).wrapping_add(1) } else { row };
-        let mut left_over = if fits { &[][..] } else { &self.entries };
+        let cells = |from: f32, to: f32| (self.cell(to).wrapping_sub(self.cell(from)) as u32).wrapping_add(1);
+        let lowest = Slots { first: self.slot_at(low), count: cells(low.x, high.x) };
+        self.runs_in(lowest, fits.then_some(cells(low.y, high.y)), visit);
+    }
+
+    /// The same for so many `rows` of slots from the `lowest` up, or with no number for the whole table.
+    #[inline(always)]
+    fn runs_in(&self, lowest: Slots, rows: Option<u32>, mut visit: impl FnMut(&[Entry])) {
+        let Slots { first: mut slot, count } = lowest;
+        let (mut rows_left, mut left_over) = rows.map_or((0, &self.entries[..]), |rows| (rows, &[]));
         // With `visit` called in just one place it is inlined.
-        while row != end_row || !left_over.is_empty() {
+        while rows_left > 0 || !left_over.is_empty() {
             let mut run = std::mem::take(&mut left_over);
             if run.is_empty() {
-                [run, left_over] = self.in_slots(self.slot(left, row), columns);
-                row = row.wrapping_add(1);
+                rows_left -= 1;
+                // In a thin crowd the rows are long enough to run into each other.
+                [run, left_over] = self.in_slots(slot, if rows_left > 0 { self.stride.min(count) } else { count });
+                slot = slot.wrapping_add(self.stride);
             }
             visit(run);
         }

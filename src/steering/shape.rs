@@ -119,11 +119,18 @@ impl Shape {
         }
     }
 
+    /// A quick test that is false only if their outlines are more than so many `metres` apart.
+    #[inline]
+    pub(crate) fn may_be_within(&self, metres: f32, other: &Shape) -> bool {
+        let reach = self.half.element_sum() + other.half.element_sum() + metres;
+        self.centre.distance_squared(other.centre) <= reach * reach
+    }
+
     /// Whether their [`gap`](Self::gap) is under so many `metres`. It is quicker where most are far apart.
     #[inline]
     pub(crate) fn is_within(&self, metres: f32, other: &Shape) -> bool {
-        let reach = self.half.element_sum() + other.half.element_sum() + 2.0 * metres;
-        self.centre.distance_squared(other.centre) <= reach * reach && self.gap(other).0 < metres
+        // Between corners a gap is measured short.
+        self.may_be_within(2.0 * metres, other) && self.gap(other).0 < metres
     }
 
     /// Whether two rectangles overlap. It is quicker than asking for their [`gap`](Self::gap).

@@ -128,7 +128,12 @@ impl Thinker<'_> {
     fn at_the_kerb(&self, wish: Vec2, habit: Habit) -> Caution {
         let (world, position, (course, speed)) = (self.world, self.walker.position, wish.normalize_and_length());
         let (tiles, now) = (&world.scene.town.ground.tiles, world.scene.clock.time());
-        let crosswalk_at = |place| world.scene.town.crosswalks().at(place);
+        let known = match self.stance.kerb {
+            Kerb::Waiting { asks_for: known, .. } | Kerb::Crossing { by: known } => known,
+            Kerb::Away => None,
+        };
+        let crosswalks = world.scene.town.crosswalks();
+        let crosswalk_at = |place| known.filter(|&id| crosswalks.get(id).holds(place)).or_else(|| crosswalks.at(place));
         let next_step = position + course * (self.group.radius + KERB_GAP + speed * STOPPING_TIME);
         let is_watchful = tiles.at(next_step + wish * CALM).is_road() != tiles.at(position).is_road();
         let goes = |kerb| Caution {
@@ -159,7 +164,7 @@ impl Thinker<'_> {
             _ => now,
         };
         let has_green = crosswalk
-            .and_then(|id| world.scene.lights.shown_to_walkers(world.scene.town.crosswalks().get(id), now))
+            .and_then(|id| world.scene.lights.shown_to_walkers(crosswalks.get(id), now))
             .is_none_or(|light| light == Light::Green);
         let has_turn = has_green && crosswalk.is_some_and(|crosswalk| world.turns.is_open(crosswalk));
         let far_side = road_ahead(tiles, position, course, WIDEST_ROAD).map_or(NEAREST_LANE, |road| road.end);

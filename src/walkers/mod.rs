@@ -75,6 +75,8 @@ pub struct Crowd {
     districts: Option<Arc<footways::Districts>>,
     turns: turns::Turns,
     watch: others::Watch,
+    /// Whether its host has changed any walker or group since the last step.
+    is_changed: bool,
     work: Workspace,
 }
 
@@ -116,22 +118,33 @@ impl Crowd {
 
     /// Moves every walker that is not in force mode, and lets those think whose turn it is.
     pub fn step(&mut self, scene: &Scene<'_>) {
+        self.is_changed = false;
         if !self.walkers.is_empty() {
             self.stride(scene);
             self.think(scene);
         }
     }
 
+    fn note_change(&mut self) {
+        (self.is_changed, self.work.census) = (true, None);
+    }
+
+    /// Whether any walker or group may have been changed from outside since the last step.
+    pub(crate) fn is_changed(&self) -> bool {
+        self.is_changed
+    }
+
     /// Adds a group with no walkers yet, and returns its index.
     pub fn add_group(&mut self, group: Group) -> u16 {
-        self.work.census = None;
+        self.note_change();
         self.groups.push(group);
         self.groups.len() as u16 - 1
     }
 
     /// Adds a standing walker of a group, after all the others.
     pub fn add(&mut self, group: u16, position: Vec2) -> &mut Walker {
-        (self.work.census, self.next_id) = (None, self.next_id + 1);
+        self.note_change();
+        self.next_id += 1;
         self.walkers.push_mut(Walker::new(self.next_id - 1, group, position))
     }
 
@@ -150,7 +163,7 @@ impl Crowd {
             let mut indices = 0..;
             list.retain(|_| indices.next().is_some_and(&keeps));
         }
-        self.work.census = None;
+        self.note_change();
         sift(&mut self.walkers, &keeps);
         sift(&mut self.minds, &keeps);
         sift(&mut self.stances, &keeps);
@@ -177,7 +190,7 @@ impl Crowd {
 
     /// The groups, to change them.
     pub fn groups_mut(&mut self) -> &mut [Group] {
-        self.work.census = None;
+        self.note_change();
         self.charts.forget_groups();
         &mut self.groups
     }
@@ -190,7 +203,7 @@ impl Crowd {
 
     /// The walkers, to give them new targets or places.
     pub fn walkers_mut(&mut self) -> &mut [Walker] {
-        self.work.census = None;
+        self.note_change();
         &mut self.walkers
     }
 

@@ -59,15 +59,18 @@ impl Walker {
     /// Where its own legs take it in `dt` seconds, and its heading. In force mode the moving is left to Rapier.
     #[inline(always)]
     fn walk<'a>(&mut self, group: &Group, stance: impl FnOnce() -> Option<&'a Stance>, dt: f32) -> (Vec2, Vec2) {
-        let (mut place, heading) = (self.position, self.heading());
+        let mut place = self.position;
+        // By itself, so that the heading and the step share one root and one division.
+        if let (Drive::Straight, Mode::Kinematic, Some(target)) = (self.drive, group.mode, self.target) {
+            let heading = self.heading();
+            self.state = self.plain_state(steer_towards(&mut place, target, dt, self.options(group)));
+            return (place, heading);
+        }
+        let heading = self.heading();
         match self.drive {
             Drive::Straight if group.mode == Mode::Force => {}
             Drive::Straight => {
-                let has_arrived = match (self.target, group.mode) {
-                    (None, _) => true,
-                    (Some(target), Mode::Naive) => steer_naively(&mut place, target, dt, self.options(group)),
-                    (Some(target), _) => steer_towards(&mut place, target, dt, self.options(group)),
-                };
+                let has_arrived = self.target.is_none_or(|it| steer_naively(&mut place, it, dt, self.options(group)));
                 self.state = self.plain_state(has_arrived);
             }
             Drive::Steered => {

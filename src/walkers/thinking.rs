@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{
-    Crowd, Presence, Scene, WALKERS_PER_TASK, Walker,
+    Crowd, Group, Presence, Scene, WALKERS_PER_TASK, Walker,
     census::Census,
     company::Roll,
     footways::Districts,
@@ -26,6 +26,33 @@ const WAKING: f32 = 0.6;
 fn stagger(walker: &Walker) -> f32 {
     let bits = u64::from(walker.position.x.to_bits()) << 32 | u64::from(walker.position.y.to_bits());
     f32::from(xxhash_rust::xxh3::xxh3_64(&bits.to_le_bytes()) as u8) / f32::from(u8::MAX)
+}
+
+impl Walker {
+    /// Counts down its pause, and says whether that is over.
+    #[inline]
+    fn is_due(&mut self, group: &Group) -> bool {
+        let is_awake = self.drive != Drive::Fallen && group.thinks();
+        let is_due = is_awake && self.pause == 0;
+        self.pause -= u16::from(is_awake && !is_due);
+        is_due
+    }
+
+    /// Acts on a `decision` until its next thought. A step takes `dt` seconds.
+    #[inline]
+    fn take_up(&mut self, decision: &Decision, mind: &mut Mind, dt: f32) {
+        let is_first_thought = !mind.has_thought;
+        let steps = mind.interval / dt * if is_first_thought { stagger(self) } else { 1.0 };
+        self.pause = (steps.round() as u16).saturating_sub(1);
+        mind.interval = f32::from(self.pause + 1) * dt;
+        mind.has_thought = !(is_first_thought && mind.is_lost);
+        if (self.drive, decision.drive) == (Drive::Straight, Drive::Steered) {
+            self.gait = self.velocity.clamp_length_max(decision.stance.speed);
+        }
+        (self.drive, self.state, self.goes_first) = (decision.drive, decision.state, decision.goes_first);
+        let is_resting = decision.stance.is_settled;
+        self.rested = if is_resting { (self.rested + mind.interval).min(FULLY_RESTED) } else { self.rested * WAKING };
+    }
 }
 
 impl Crowd {
@@ -55,44 +82,32 @@ impl Crowd {
         }
 
         let decisions = self.decide(scene);
-        let mut lost = Vec::new();
-        for (index, decision) in decisions {
-            let (walker, mind) = (&mut self.walkers[index], &mut self.minds[index]);
-            let is_first_thought = !std::mem::replace(&mut mind.has_thought, true);
-            let steps = mind.interval / scene.clock.dt * if is_first_thought { stagger(walker) } else { 1.0 };
-            walker.pause = (steps.round() as u16).saturating_sub(1);
-            mind.interval = f32::from(walker.pause + 1) * scene.clock.dt;
-            if mind.is_lost {
-                lost.push(index);
-                mind.has_thought = !is_first_thought;
-            }
-            if (walker.drive, decision.drive) == (Drive::Straight, Drive::Steered) {
-                walker.gait = walker.velocity.clamp_length_max(decision.stance.speed);
-            }
-            (walker.drive, walker.state, walker.goes_first) = (decision.drive, decision.state, decision.goes_first);
-            walker.rested = if decision.stance.is_settled {
-                (walker.rested + mind.interval).min(FULLY_RESTED)
-            } else {
-                walker.rested * WAKING
-            };
-            self.stances[index] = decision.stance;
-        }
+        let tasks = (
+            self.walkers.par_chunks_mut(WALKERS_PER_TASK),
+            self.minds.par_chunks_mut(WALKERS_PER_TASK),
+            self.stances.par_chunks_mut(WALKERS_PER_TASK),
+            &decisions,
+        );
+        let lost = tasks.into_par_iter().flat_map_iter(|(walkers, minds, stances, decisions)| {
+            decisions.iter().filter_map(move |(index, decision)| {
+                let own = index % WALKERS_PER_TASK;
+                walkers[own].take_up(decision, &mut minds[own], scene.clock.dt);
+                stances[own] = decision.stance;
+                minds[own].is_lost.then_some(*index)
+            })
+        });
+        let lost: Vec<_> = lost.collect();
         for (index, way) in self.charts.ways_for(&lost, &self.walkers, &self.minds) {
             // It acts on its new way at once.
             (self.minds[index].way, self.minds[index].is_lost, self.walkers[index].pause) = (way, false, 0);
         }
     }
 
-    /// The decisions of those whose pause is over, with their indices.
-    fn decide(&mut self, scene: &Scene<'_>) -> Vec<(usize, Decision)> {
+    /// The decisions of those whose pause is over, with their indices, task by task.
+    fn decide(&mut self, scene: &Scene<'_>) -> Vec<Vec<(usize, Decision)>> {
         let (groups, due) = (&self.groups, &mut self.work.due);
-        due.clear();
-        due.extend(self.walkers.iter_mut().map(|walker| {
-            let is_awake = walker.drive != Drive::Fallen && groups[usize::from(walker.group)].thinks();
-            let is_due = is_awake && walker.pause == 0;
-            walker.pause -= u16::from(is_awake && !is_due);
-            is_due
-        }));
+        let walkers = self.walkers.par_iter_mut().with_min_len(WALKERS_PER_TASK);
+        walkers.map(|walker| walker.is_due(&groups[usize::from(walker.group)])).collect_into_vec(due);
         let Some(census) = &self.work.census else { return Vec::new() };
         let world = World {
             scene,
@@ -129,7 +144,7 @@ impl Crowd {
             });
             thinkers.map(think).collect::<Vec<_>>()
         };
-        tasks.flat_map_iter(decide).collect()
+        tasks.map(decide).collect()
     }
 
     /// Moves the turns at crosswalks on.

@@ -245,7 +245,11 @@ impl Walker {
             (Drive::Straight, Mode::Kinematic) => self.heading() * options.speed_with(self.way_left()),
             (Drive::Straight, Mode::Naive) => self.heading() * options.speed,
         };
-        if group.mode == Mode::Force && group.give_way { self.settle(own + self.shove, group.speed) } else { own }
+        match group.mode == Mode::Force && group.give_way {
+            true if self.crowding == Crowding::default() => own + self.shove,
+            true => self.settle(own + self.shove, group.speed),
+            false => own,
+        }
     }
 
     /// The force that moves it in force mode, in newtons.

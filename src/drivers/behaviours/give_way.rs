@@ -62,8 +62,7 @@ fn keep_off(scene: &Scene<'_>, outlook: &Outlook<'_>, claim: &Claim, owner: &Sig
     let meeting = |metres: f32| {
         let mut first = None;
         for (index, ground) in claim.next(metres).enumerate().filter(|(_, it)| meets_way(it.centre, it.extent())) {
-            let reach = here.half.element_sum() + ground.half.element_sum() + CLAIM_MARGIN;
-            let is_near = here.centre.distance_squared(ground.centre) < reach * reach;
+            let is_near = here.may_be_within(CLAIM_MARGIN, &ground);
             let gap = Some(if is_near { here.gap(&ground).0 } else { f32::MAX }).filter(|&gap| gap >= SIDE_MARGIN)?;
             let until = first.map_or(to, |(metres, _)| metres);
             if let Some(hit) = scene.way.hit_between([from, until], CLAIM_MARGIN.min(gap - 0.05), &ground) {

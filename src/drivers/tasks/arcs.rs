@@ -98,14 +98,8 @@ impl Hazard {
     }
 
     #[inline]
-    fn may_be_within(&self, ghost: &Shape, metres: f32) -> bool {
-        let reach = ghost.half.element_sum() + self.shape.half.element_sum() + metres;
-        ghost.centre.distance_squared(self.shape.centre) <= reach * reach
-    }
-
-    #[inline]
     fn stops(&self, ghost: &Shape, gear: f32, gone: f32) -> bool {
-        if !self.may_be_within(ghost, 0.0) {
+        if !ghost.may_be_within(0.0, &self.shape) {
             return false;
         }
         let leading_half = || Shape {
@@ -204,7 +198,7 @@ impl Surrounds<'_> {
                 best = (left, index);
             }
             within_a_stride.clear();
-            within_a_stride.extend(hazards.iter().filter(|hazard| hazard.may_be_within(&here.shape, 1.01 * stride)));
+            within_a_stride.extend(hazards.iter().filter(|it| here.shape.may_be_within(1.01 * stride, &it.shape)));
             for (gear, arcs) in moves {
                 let mut ends =
                     arcs.into_iter().map(|(arc, half_turn)| (arc, here.shape.after_arc(half_turn, arc.length)));
