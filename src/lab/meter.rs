@@ -12,6 +12,7 @@ use super::{
     track::{CarTrack, LANE_EVERY, Sample, Track},
 };
 use crate::{
+    quick::refill,
     sim::{Body, Event, Role, Sim, Walker},
     steering::{Circle, NeighbourGrid, Shape},
 };
@@ -37,6 +38,9 @@ pub struct Meter {
     dt: f32,
     /// Some of what it has seen was a film.
     saw_film: bool,
+    /// Memory for sampling the walkers' overlaps.
+    circles: Vec<Circle>,
+    grid: NeighbourGrid,
 }
 
 /// What the bodies of one task add to the tally of one group in a step.
@@ -223,10 +227,9 @@ impl Meter {
     }
 
     fn sample_overlaps(&mut self, sim: &Sim) {
-        let (walkers, mut grid) = (sim.crowd().walkers(), NeighbourGrid::default());
-        let circles: Vec<_> =
-            walkers.iter().map(|walker| Circle::new(walker.position, sim.crowd().group_of(walker).radius)).collect();
-        grid.rebuild(&circles, 0.0);
+        let (walkers, circles, grid) = (sim.crowd().walkers(), &mut self.circles, &mut self.grid);
+        refill(circles, walkers, |walker| Circle::new(walker.position, sim.crowd().group_of(walker).radius));
+        grid.rebuild(circles, 0.0);
         for (index, me) in circles.iter().enumerate().step_by(walkers.len().div_ceil(OVERLAP_SAMPLE).max(1)) {
             let deepest = &mut self.tallies[self.crowd_tallies[usize::from(walkers[index].group)]].overlap;
             let solid = sim.town().ground.nearest_solid(&Shape::circle(me.position, me.radius), 0.0);

@@ -26,6 +26,8 @@ pub struct NeighbourGrid {
 
 /// A circle in a layer.
 #[derive(Clone, Copy, Debug, Default)]
+// In this order, so that its four numbers are fetched at once.
+#[repr(C)]
 pub(super) struct Entry {
     pub position: Vec2,
     pub radius: f32,
@@ -307,7 +309,27 @@ impl Layer {
         self.runs_in(Slots { first: corner, count: count + 2 }, Some(3).filter(|_| !self.is_tiny()), visit);
     }
 
-    /// The same for all that may reach into the box.
+    /// The same for each half of the `group`, in pairs of equally long runs, which are shorter than those of the
+    /// whole. There are none where the table wraps round.
+    #[inline(always)]
+    pub fn runs_round_halves(&self, group: &[Entry], Slots { first, count }: Slots) -> Option<[[&[Entry]; 2]; 3]> {
+        let (corner, columns) = (first.checked_sub(self.stride + 1)?, count + 2);
+        if columns > self.stride || corner + 2 * self.stride + columns > self.mask {
+            return None;
+        }
+        let column_of = |member: usize| self.slot_at(group[member].position) - first + 1;
+        let (low_end, high_start) = (column_of(group.len() / 2 - 1) + 2, column_of(group.len() / 2) - 1);
+        let mut pairs = [[&[][..]; 2]; 3];
+        for (pair, row) in pairs.iter_mut().zip(0..) {
+            let start = |column: u32| self.starts[(corner + row * self.stride + column) as usize] as usize;
+            let (from, to) = (start(0), start(columns));
+            let length = (start(low_end) - from).max(to - start(high_start));
+            *pair = [&self.entries[from..from + length], &self.entries[to - length..to]];
+        }
+        Some(pairs)
+    }
+
+    /// Calls `visit` with runs that hold, once each, all that may reach into the box.
     #[inline(always)]
     pub fn runs(&self, centre: Vec2, extent: Vec2, visit: impl FnMut(&[Entry])) {
         if self.entries.is_empty() {

@@ -2,7 +2,7 @@
 //!
 //! Each circle adds up its neighbours in the same order whoever shares its group, so the result does not go by the processor.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 use glam::Vec2;
 
 use super::{
@@ -21,17 +21,51 @@ struct Lanes<S: Simd> {
     twins: <S::mask32s as SimdMask<S>>::Ints,
 }
 
+/// The circle that each lane is meeting.
+struct Met<S: Simd> {
+    position: [S::f32s; 2],
+    radius: S::f32s,
+    share: S::f32s,
+}
+
+impl<S: Simd> Met<S> {
+    /// Lanes in a block. Numbers are quick to move only within one.
+    const BLOCK: usize = 4;
+
+    /// The same for all lanes.
+    #[inline(always)]
+    fn by_all(simd: S, &Entry { position, radius, share, .. }: &Entry) -> Self {
+        let all = |number: f32| S::f32s::splat(simd, number);
+        Self { position: [all(position.x), all(position.y)], radius: all(radius), share: all(share) }
+    }
+
+    /// One for the lanes of the `low` half and one for the others. Within a block they must be the same.
+    #[inline(always)]
+    fn by_halves(simd: S, low: &Entry, high: &Entry) -> Self {
+        let blocks = |it: &Entry| {
+            S::f32s::block_splat(f32x4::from_slice(simd, &[it.position.x, it.position.y, it.radius, it.share]))
+        };
+        let is_low = S::mask32s::from_bitmask(simd, (1 << (S::f32s::LEN / 2)) - 1);
+        let both = is_low.select(blocks(low), blocks(high));
+        let spread = |number: usize| {
+            let source = |byte: usize| (number * size_of::<f32>() + byte % size_of::<f32>()) as u8;
+            both.swizzle_dyn_within_blocks(<S::f32s as Bytes>::Bytes::from_fn(simd, source))
+        };
+        Self { position: [spread(0), spread(1)], radius: spread(2), share: spread(3) }
+    }
+}
+
 impl<S: Simd> Lanes<S> {
     /// From `other` to each lane, and the square of that, in metres.
     #[inline(always)]
-    fn away_from(&self, other: &Entry) -> ([S::f32s; 2], S::f32s) {
-        let (x, y) = (self.position[0] - other.position.x, self.position[1] - other.position.y);
+    fn away_from(&self, other: &Met<S>) -> ([S::f32s; 2], S::f32s) {
+        let (x, y) = (self.position[0] - other.position[0], self.position[1] - other.position[1]);
         ([x, y], x * x + y * y)
     }
 
     /// The lanes in `mask` on whose very point `other` is. It counts them.
     #[inline(always)]
-    fn count_twins(&mut self, other: &Entry, mask: S::mask32s) -> S::mask32s {
+    fn count_twins(&mut self, other: &Met<S>, mask: S::mask32s) -> S::mask32s {
         let coincide = self.away_from(other).1.simd_eq(0.0) & mask;
         self.twins -= coincide.to_vector();
         coincide
@@ -39,7 +73,7 @@ impl<S: Simd> Lanes<S> {
 
     /// The rule: `overlap * its share * direction away from it`, for the lanes in `mask`.
     #[inline(always)]
-    fn meet(&mut self, simd: S, other: &Entry, mask: S::mask32s) {
+    fn meet(&mut self, simd: S, other: &Met<S>, mask: S::mask32s) {
         let (([x, y], squared), zero) = (self.away_from(other), S::f32s::splat(simd, 0.0));
         let distance = squared.sqrt();
         // By the square, so that the division need not wait for the root.
@@ -50,22 +84,25 @@ impl<S: Simd> Lanes<S> {
         self.pressing += overlap * give_way::weight::<S>(x * self.heading[0] + y * self.heading[1], per_metre);
     }
 
+    /// Each half of the lanes meets all of its own run.
     #[inline(always)]
-    fn meet_all(&mut self, simd: S, others: &[Entry]) {
+    fn meet_all(&mut self, simd: S, [low, high]: [&[Entry]; 2]) {
         let all = S::mask32s::splat(simd, true);
-        for other in others {
-            self.count_twins(other, all);
-            self.meet(simd, other, all);
+        for (low, high) in low.iter().zip(high) {
+            let other = Met::by_halves(simd, low, high);
+            self.count_twins(&other, all);
+            self.meet(simd, &other, all);
         }
     }
 
-    /// The same for circles that are mostly out of reach, and for the lanes in `mask`.
+    /// The lanes in `mask` meet circles that are mostly out of reach.
     #[inline(always)]
     fn meet_few(&mut self, simd: S, others: &[Entry], mask: S::mask32s) {
         for other in others {
-            let (touching, apart) = (self.radius + other.radius, !self.count_twins(other, mask));
-            if (self.away_from(other).1.simd_lt(touching * touching) & apart & mask).any_true() {
-                self.meet(simd, other, mask);
+            let other = Met::by_all(simd, other);
+            let (touching, apart) = (self.radius + other.radius, !self.count_twins(&other, mask));
+            if (self.away_from(&other).1.simd_lt(touching * touching) & apart & mask).any_true() {
+                self.meet(simd, &other, mask);
             }
         }
     }
@@ -118,17 +155,22 @@ impl Pressure<'_> {
             pressing: zero,
             twins: (!all).to_vector(),
         };
+        let can_halve = group.len() == S::f32s::LEN && S::f32s::LEN > Met::<S>::BLOCK;
         if self.is_thin {
             self.home.runs_round(
                 slots,
                 #[inline(always)]
                 |run| lanes.meet_few(simd, run, all),
             );
+        } else if can_halve && let Some(rows) = self.home.runs_round_halves(group, slots) {
+            for runs in rows {
+                lanes.meet_all(simd, runs);
+            }
         } else {
             self.home.runs_round(
                 slots,
                 #[inline(always)]
-                |run| lanes.meet_all(simd, run),
+                |run| lanes.meet_all(simd, [run; 2]),
             );
         }
         for layer in self.grid.layers.iter().filter(|&layer| !std::ptr::eq(layer, self.home)) {
