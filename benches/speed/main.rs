@@ -83,14 +83,15 @@ fn runner(mut round: Round) -> impl FnMut() {
 }
 
 fn cars() {
-    let (town, city) = (warmed(&levels::busy_town(), 1200), warmed(&levels::city(), 1200));
+    // Not clones, which would share what their town has worked out.
+    let [town, measured, city] = [levels::busy_town, levels::busy_town, levels::city].map(|it| warmed(&it(), 1200));
     let mut textbook = baselines::textbook_cars(warmed(&levels::busy_town(), 0).sim());
     let (mut bare, mut floor) = (baselines::bare_rapier(10_000), baselines::without_colliders(10_000));
     (0..300).for_each(|_| (textbook(), bare(), floor()).2);
     let [textbook, floor, measured, town, bare, city] = race(
         21,
         30,
-        [&mut textbook, &mut floor, &mut runner(town.clone()), &mut stepper(town), &mut bare, &mut stepper(city)],
+        [&mut textbook, &mut floor, &mut runner(measured), &mut stepper(town), &mut bare, &mut stepper(city)],
     );
     let [bare_time, floor_time, textbook_time] = [&bare, &floor, &textbook].map(Heats::milliseconds);
     println!(

@@ -28,6 +28,15 @@ pub struct Driver {
     pub(super) mind: Box<Mind>,
 }
 
+/// A number that says in which step the driver of the car `id` first thinks again.
+fn turn_to_think(id: u32) -> u32 {
+    /// Beyond the cars that fit in the cache, so many think in the same step. Their ids follow each
+    /// other, so they lie together in memory, and mostly on the road too.
+    const TOGETHER: u32 = 64;
+    const FIT_IN_THE_CACHE: u32 = 1536;
+    if id < FIT_IN_THE_CACHE { id } else { id / TOGETHER }
+}
+
 /// The player, if this driver cares about them and sees them.
 #[inline(always)]
 pub(super) fn player_in_sight<'a>(me: &Seen, profile: &Profile, world: &'a dyn Surroundings) -> Option<&'a Seen> {
@@ -100,7 +109,7 @@ impl Driver {
         let (is_due, cannot_wait, until_thought) = match self.until_thought {
             // Cars take turns to think, so that every step costs about the same.
             None if let Some(steps) = self.steps_before_setting_off(me, clock) => (false, false, steps - 1),
-            None => (true, true, me.id % period()),
+            None => (true, true, turn_to_think(me.id) % period()),
             Some(0) if std::mem::take(&mut self.is_at_ease) => (false, false, period() - 1),
             Some(0) => (true, clock.dt > SHORT_STEP, period() - 1),
             Some(steps) => (false, false, steps - 1),

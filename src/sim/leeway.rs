@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Bodies in one task. One task's worth is not shared between threads.
-pub(super) const BODIES_PER_TASK: usize = 1024;
+pub(super) const BODIES_PER_TASK: usize = 256;
 /// Metres beyond its path that a body always needs, and that a new leeway has on top of that.
 const LEAST_ROOM: f32 = 0.05;
 const SPARE_ROOM: f32 = 0.3;

@@ -3,10 +3,15 @@
 use glam::Vec2;
 
 use super::{Crowd, Other, Scene, Walker, kerb::WIDEST_ROAD, lookout::LOOKOUT, thought::ALERT};
-use crate::steering::{Circle, NeighbourGrid, Shape};
+use crate::{
+    drivers::Fleet,
+    steering::{Circle, NeighbourGrid, Shape},
+};
 
 /// Metres across a cell of a grid of other bodies.
 const CELL: f32 = 20.0;
+/// The same for each grid of a [`Watch`] over a large fleet. They are wide enough for most cars to share a layer.
+const WIDE_CELLS: [f32; 3] = [32.0, 40.0, 120.0];
 /// A car is looked for as far as it goes in this many seconds.
 const CAR_LOOKOUT: f32 = 8.0;
 /// The same for a car on the road, by one who is off it. That leaves time to think before jumping.
@@ -24,10 +29,14 @@ pub(super) struct OtherIndex {
 impl OtherIndex {
     /// Each body counts as near within `play` metres of wherever it can get to in its `seconds`.
     pub fn rebuild(&mut self, others: &[Other<'_>], play: f32, seconds: impl Fn(&Other<'_>) -> f32) {
+        self.rebuild_in_cells(others, CELL, play, seconds);
+    }
+
+    fn rebuild_in_cells(&mut self, others: &[Other<'_>], cell: f32, play: f32, seconds: impl Fn(&Other<'_>) -> f32) {
         let reach = |other: &Other<'_>| other.shape.radius() + play + other.velocity.length() * seconds(other);
         self.circles.clear();
         self.circles.extend(others.iter().map(|other| Circle::fixed(other.shape.centre, reach(other))));
-        self.grid.rebuild(&self.circles, CELL);
+        self.grid.rebuild(&self.circles, cell);
     }
 
     #[inline]
@@ -57,9 +66,11 @@ impl Watch {
             return;
         }
         let is_on_road = |other: &Other<'_>| town.ground.tiles.at(other.shape.centre).is_road();
-        self.bodies.rebuild(others, PLAY, |_| 0.0);
-        self.from_pavement.rebuild(others, PLAY, |it| if is_on_road(it) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT });
-        self.from_road.rebuild(others, PLAY, |_| CAR_LOOKOUT);
+        let from_pavement = |other: &Other<'_>| if is_on_road(other) { PAVEMENT_LOOKOUT } else { CAR_LOOKOUT };
+        let cells = if Fleet::is_large(others.len()) { WIDE_CELLS } else { [CELL; 3] };
+        self.bodies.rebuild_in_cells(others, cells[0], PLAY, |_| 0.0);
+        self.from_pavement.rebuild_in_cells(others, cells[1], PLAY, from_pavement);
+        self.from_road.rebuild_in_cells(others, cells[2], PLAY, |_| CAR_LOOKOUT);
     }
 }
 

@@ -79,6 +79,19 @@ fn a_walker_who_is_put_before_one_of_many_cars_is_touched_at_once() {
     assert_eq!([round.sim().contacts().len(), sim.contacts().len()], [0, 1]);
 }
 
+#[test]
+fn in_a_large_town_neighbours_think_at_once_but_never_touch_and_every_step_has_its_share() {
+    let (cars, mut thoughts) = (3000, Vec::new());
+    let mut round = after(&(grid(32) + &traffic("safe", cars as usize)), 1.0);
+    for _ in 0..900 {
+        round.step(&Input::default());
+        assert_eq!(round.sim().contacts(), []);
+        thoughts.push((0..cars).filter(|&id| round.sim().driver(id).unwrap().has_news()).count());
+    }
+    let by_turn = [0, 1, 2, 3, 4, 5].map(|turn| thoughts[turn..].iter().step_by(6).sum::<usize>() as f64);
+    by_turn.iter().for_each(|&own| assert_near(own / by_turn[0], 1.0, 0.25));
+}
+
 /// `benches/peers.py` lets SUMO's drivers decide as seldom as this.
 #[test]
 fn safe_drivers_in_a_street_grid_think_at_every_tenth_step_or_so() {

@@ -118,6 +118,19 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
+        fn a_line_is_clear_just_when_no_solid_obstructs_it(
+            shapes in prop::collection::vec(solid(), 1..12),
+            lines in prop::collection::vec(([-20.0..20.0f32, -20.0..20.0f32], [-9..9i8, -9..9i8], 0.0..2.0f32), 50),
+        ) {
+            let solids = Solids::new(shapes.clone(), []);
+            for (from, stride, clearance) in lines {
+                let (from, to) = (Vec2::from(from), Vec2::from(from) + Vec2::from(stride.map(f32::from)));
+                let is_obstructed = shapes.iter().any(|shape| obstructs(shape, from, to, clearance));
+                prop_assert_eq!(solids.is_clear(from, to, clearance), !is_obstructed, "from {} to {}", from, to);
+            }
+        }
+
+        #[test]
         fn a_way_holds_for_the_one_who_was_just_given_it(shapes in prop::collection::vec(solid(), 1..12), gap in 0.01..RADIUS) {
             let mut atlas = Atlas::new(shapes.clone(), []);
             let corners = atlas.corners(RADIUS, 4.0 * RADIUS);

@@ -1,6 +1,6 @@
 //! What a way must keep clear of, in a tree that answers in any scale.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use rapier2d::parry::{
     bounding_volume::{Aabb, BoundingVolume},
     partitioning::{Bvh, BvhBuildStrategy, BvhNode},
@@ -124,10 +124,19 @@ impl Solids {
     /// Whether none [`obstructs`] a line.
     #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2, clearance: f32) -> bool {
-        let (middle, half_stride) = (from.midpoint(to), (to - from) / 2.0);
+        // A box is one vector, measured from `from`: its least x and y, and its greatest.
+        let (stride, origin) = (to - from, Vec4::from((from, from)));
+        let low = Vec4::from((Vec2::MIN, stride.min(Vec2::ZERO) - clearance));
+        let high = Vec4::from((stride.max(Vec2::ZERO) + clearance, Vec2::MAX));
+        let (left, room) = (Vec4::from((stride.perp(), stride.perp())), clearance * stride.abs().element_sum());
         let mut beside = self.tree.leaves(|node| {
-            let (centre, half) = bounds(node, clearance);
-            meets_box(middle - centre, half_stride, half)
+            let sides = Vec4::from((node.mins(), node.maxs())) - origin;
+            (sides.cmpge(low) & sides.cmple(high)).all() && {
+                // How far to the left of the line its two outermost corners are.
+                let parts = sides * left;
+                let (least, most) = (parts.min(parts.zwxy()), parts.max(parts.zwxy()));
+                (least.x + least.y <= room) & (most.x + most.y >= -room)
+            }
         });
         !beside.any(|index| obstructs(&self.shapes[index as usize], from, to, clearance))
     }
@@ -155,10 +164,13 @@ impl Solids {
         has_hope: impl Fn() -> bool,
         search: impl Fn(u32, f32) -> Option<(f32, T)>,
     ) -> Option<T> {
+        // The directions into the cone from its two sides and from behind, tested at once.
+        let inward = [right.perp(), -left.perp(), right + left, Vec2::ZERO];
+        let (x, y) = (Vec4::from(inward.map(|it| it.x)), Vec4::from(inward.map(|it| it.y)));
         let distance = |node: &BvhNode, _| {
             let (centre, half) = bounds(node, margin);
-            let reaches = |inward: Vec2| (centre - from).dot(inward) + half.dot(inward.abs()) >= 0.0;
-            match reaches(right.perp()) && reaches(-left.perp()) && reaches(right + left) && has_hope() {
+            let depths = (x * (centre.x - from.x) + y * (centre.y - from.y)) + (x.abs() * half.x + y.abs() * half.y);
+            match depths.cmpge(Vec4::ZERO).all() && has_hope() {
                 true => ((centre - from).abs() - half).max(Vec2::ZERO).length(),
                 false => f32::MAX,
             }
