@@ -41,6 +41,13 @@ impl Entry {
     /// The `share` of a fixed circle.
     pub const FIXED: f32 = 1.0;
 
+    /// That of the circle with this `index`.
+    #[inline(always)]
+    pub fn of(circles: &[Circle], index: u32) -> Self {
+        let Circle { position, radius, fixed } = circles[index as usize];
+        Self { position, radius, share: [0.5, Self::FIXED][usize::from(fixed)], index }
+    }
+
     #[inline]
     pub fn is_fixed(&self) -> bool {
         self.share == Self::FIXED
@@ -88,11 +95,17 @@ impl Clone for Order {
 }
 
 fn least_and_most_radius(circles: &[Circle]) -> [f32; 2] {
-    // Positive floats are in the order of their bits, and integers can be compared several at a time.
-    let (none, both) = ([i32::MAX, 0], |one: [i32; 2], other: [i32; 2]| [one[0].min(other[0]), one[1].max(other[1])]);
-    let of_task =
-        |circles: &[Circle]| circles.iter().map(|circle| [circle.radius.to_bits() as i32; 2]).fold(none, both);
-    circles.par_chunks(SORTED_PER_TASK).map(of_task).reduce(|| none, both).map(|bits| f32::from_bits(bits as u32))
+    // Positive floats are in the order of their bits, and integers are quicker to compare.
+    let of_task = |circles: &[Circle]| {
+        let (mut least, mut most) = (i32::MAX, 0);
+        for bits in circles.iter().map(|circle| circle.radius.to_bits() as i32) {
+            (least, most) = (least.min(bits), most.max(bits));
+        }
+        [least, most]
+    };
+    let both = |one: [i32; 2], other: [i32; 2]| [one[0].min(other[0]), one[1].max(other[1])];
+    let bits = circles.par_chunks(SORTED_PER_TASK).map(of_task).reduce(|| [i32::MAX, 0], both);
+    bits.map(|bits| f32::from_bits(bits as u32))
 }
 
 impl NeighbourGrid {
@@ -208,10 +221,7 @@ impl Layer {
 
     /// Sorts its `count` members. `index_of` gives each one's index among the `circles`.
     fn sort(&mut self, circles: &[Circle], index_of: impl Fn(u32) -> u32 + Sync, count: usize, least_cell: f32) {
-        let entry = |member: u32| {
-            let (index, Circle { position, radius, fixed }) = (index_of(member), circles[index_of(member) as usize]);
-            Entry { position, radius, share: [0.5, Entry::FIXED][usize::from(fixed)], index }
-        };
+        let entry = |member: u32| Entry::of(circles, index_of(member));
         self.entries.resize(count, Entry::default());
         self.places.resize(count, 0);
         let slots = if self.is_tiny() { 1 } else { (count + count / 4).next_power_of_two() };

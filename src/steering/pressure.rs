@@ -1,112 +1,15 @@
-//! The rule of separation itself, for as many circles at a time as the processor has lanes.
+//! Separation for circles that have been sorted into a grid.
 //!
 //! Each circle adds up its neighbours in the same order whoever shares its group, so the result does not go by the processor.
 
-use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use glam::Vec2;
 
 use super::{
-    Crowding, NeighbourGrid, Push, give_way,
+    NeighbourGrid, Push,
     grid::{Entry, Layer, Slots},
+    lanes::{BLOCK, Lanes},
 };
-
-/// Circles that lie next to each other in the grid, one in each lane, and what presses on them.
-struct Lanes<S: Simd> {
-    position: [S::f32s; 2],
-    radius: S::f32s,
-    heading: [S::f32s; 2],
-    shift: [S::f32s; 2],
-    pressing: S::f32s,
-    /// How many circles are on its very point, itself included.
-    twins: <S::mask32s as SimdMask<S>>::Ints,
-}
-
-/// The circle that each lane is meeting.
-struct Met<S: Simd> {
-    position: [S::f32s; 2],
-    radius: S::f32s,
-    share: S::f32s,
-}
-
-impl<S: Simd> Met<S> {
-    /// Lanes in a block. Numbers are quick to move only within one.
-    const BLOCK: usize = 4;
-
-    /// The same for all lanes.
-    #[inline(always)]
-    fn by_all(simd: S, &Entry { position, radius, share, .. }: &Entry) -> Self {
-        let all = |number: f32| S::f32s::splat(simd, number);
-        Self { position: [all(position.x), all(position.y)], radius: all(radius), share: all(share) }
-    }
-
-    /// One for the lanes of the `low` half and one for the others. Within a block they must be the same.
-    #[inline(always)]
-    fn by_halves(simd: S, low: &Entry, high: &Entry) -> Self {
-        let blocks = |it: &Entry| {
-            S::f32s::block_splat(f32x4::from_slice(simd, &[it.position.x, it.position.y, it.radius, it.share]))
-        };
-        let is_low = S::mask32s::from_bitmask(simd, (1 << (S::f32s::LEN / 2)) - 1);
-        let both = is_low.select(blocks(low), blocks(high));
-        let spread = |number: usize| {
-            let source = |byte: usize| (number * size_of::<f32>() + byte % size_of::<f32>()) as u8;
-            both.swizzle_dyn_within_blocks(<S::f32s as Bytes>::Bytes::from_fn(simd, source))
-        };
-        Self { position: [spread(0), spread(1)], radius: spread(2), share: spread(3) }
-    }
-}
-
-impl<S: Simd> Lanes<S> {
-    /// From `other` to each lane, and the square of that, in metres.
-    #[inline(always)]
-    fn away_from(&self, other: &Met<S>) -> ([S::f32s; 2], S::f32s) {
-        let (x, y) = (self.position[0] - other.position[0], self.position[1] - other.position[1]);
-        ([x, y], x * x + y * y)
-    }
-
-    /// The lanes in `mask` on whose very point `other` is. It counts them.
-    #[inline(always)]
-    fn count_twins(&mut self, other: &Met<S>, mask: S::mask32s) -> S::mask32s {
-        let coincide = self.away_from(other).1.simd_eq(0.0) & mask;
-        self.twins -= coincide.to_vector();
-        coincide
-    }
-
-    /// The rule: `overlap * its share * direction away from it`, for the lanes in `mask`.
-    #[inline(always)]
-    fn meet(&mut self, simd: S, other: &Met<S>, mask: S::mask32s) {
-        let (([x, y], squared), zero) = (self.away_from(other), S::f32s::splat(simd, 0.0));
-        let distance = squared.sqrt();
-        // By the square, so that the division need not wait for the root.
-        let per_metre = distance * (S::f32s::splat(simd, 1.0) / (squared + 1e-30));
-        let overlap = mask.select((self.radius + other.radius - distance).max(zero), zero);
-        let moved = overlap * other.share * per_metre;
-        self.shift = [self.shift[0] + x * moved, self.shift[1] + y * moved];
-        self.pressing += overlap * give_way::weight::<S>(x * self.heading[0] + y * self.heading[1], per_metre);
-    }
-
-    /// Each half of the lanes meets all of its own run.
-    #[inline(always)]
-    fn meet_all(&mut self, simd: S, [low, high]: [&[Entry]; 2]) {
-        let all = S::mask32s::splat(simd, true);
-        for (low, high) in low.iter().zip(high) {
-            let other = Met::by_halves(simd, low, high);
-            self.count_twins(&other, all);
-            self.meet(simd, &other, all);
-        }
-    }
-
-    /// The lanes in `mask` meet circles that are mostly out of reach.
-    #[inline(always)]
-    fn meet_few(&mut self, simd: S, others: &[Entry], mask: S::mask32s) {
-        for other in others {
-            let other = Met::by_all(simd, other);
-            let (touching, apart) = (self.radius + other.radius, !self.count_twins(&other, mask));
-            if (self.away_from(&other).1.simd_lt(touching * touching) & apart & mask).any_true() {
-                self.meet(simd, &other, mask);
-            }
-        }
-    }
-}
 
 /// What the circles of one layer of a grid are pushed by.
 pub(super) struct Pressure<'a> {
@@ -141,21 +44,9 @@ impl Pressure<'_> {
 
     #[inline(always)]
     fn on_group<S: Simd>(&self, simd: S, group: &[Entry], slots: Slots, pushes: &mut [Push]) {
-        let (zero, all) = (S::f32s::splat(simd, 0.0), S::mask32s::splat(simd, true));
-        let entry = |lane: usize| &group[lane.min(group.len() - 1)];
-        let heading = |lane: usize| self.headings.get(entry(lane).index as usize).unwrap_or(&Vec2::ZERO);
-        let mut lanes = Lanes::<S> {
-            position: [
-                S::f32s::from_fn(simd, |lane| entry(lane).position.x),
-                S::f32s::from_fn(simd, |lane| entry(lane).position.y),
-            ],
-            radius: S::f32s::from_fn(simd, |lane| entry(lane).radius),
-            heading: [S::f32s::from_fn(simd, |lane| heading(lane).x), S::f32s::from_fn(simd, |lane| heading(lane).y)],
-            shift: [zero; 2],
-            pressing: zero,
-            twins: (!all).to_vector(),
-        };
-        let can_halve = group.len() == S::f32s::LEN && S::f32s::LEN > Met::<S>::BLOCK;
+        let (entry, all) = (|lane: usize| group[lane.min(group.len() - 1)], S::mask32s::splat(simd, true));
+        let mut lanes = Lanes::new(simd, entry, self.headings);
+        let can_halve = group.len() == S::f32s::LEN && S::f32s::LEN > BLOCK;
         if self.is_thin {
             self.home.runs_round(
                 slots,
@@ -188,20 +79,12 @@ impl Pressure<'_> {
                 );
             }
         }
-        let Lanes { shift: [mut x, mut y], heading: [ahead_x, ahead_y], pressing, radius, twins, .. } = lanes;
-        if twins.simd_gt(1).any_true() {
-            let parted: Vec<_> = (0..S::f32s::LEN).map(|lane| part_twins(self.grid, entry(lane))).collect();
-            x += S::f32s::from_fn(simd, |lane| parted[lane].x);
-            y += S::f32s::from_fn(simd, |lane| parted[lane].y);
+        // Each has met itself.
+        if lanes.has_more_twins_than(1) {
+            let parted: Vec<_> = (0..S::f32s::LEN).map(|lane| part_twins(self.grid, &entry(lane))).collect();
+            lanes.shift_by(simd, &parted);
         }
-        let crowding = pressing / radius;
-        let slip = (ahead_x * y - ahead_y * x) * give_way::slip::<S>(crowding, self.share);
-        let (x, y) = (x * self.share - ahead_y * slip, y * self.share + ahead_x * slip);
-        let is_fixed = S::f32s::from_fn(simd, |lane| entry(lane).share).simd_eq(Entry::FIXED);
-        let (x, y, crowding) = (is_fixed.select(zero, x), is_fixed.select(zero, y), is_fixed.select(zero, crowding));
-        for (lane, push) in pushes[..group.len()].iter_mut().enumerate() {
-            *push = Push { shift: Vec2::new(x[lane], y[lane]), crowding: Crowding(crowding[lane]) };
-        }
+        lanes.finish(simd, self.share, &mut pushes[..group.len()]);
     }
 }
 

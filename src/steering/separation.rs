@@ -1,12 +1,12 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Crowding, NeighbourGrid, grid::SORTED_PER_TASK, pressure::Pressure};
+use super::{Crowding, NeighbourGrid, Roster, grid::SORTED_PER_TASK, pressure::Pressure};
 
 /// The stiffness that parts a crowd firmly without jitter, per second.
 pub const DEFAULT_STIFFNESS: f32 = 6.0;
 /// Circles per task. One task's worth is not shared between threads.
-const CIRCLES_PER_TASK: usize = 2048;
+pub(super) const CIRCLES_PER_TASK: usize = 2048;
 
 /// A round body to keep apart from others.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,8 +90,8 @@ impl Separator {
         dt: f32,
         stiffness: f32,
     ) -> (&[Push], &[u32]) {
-        let is_thin = self.sort(circles);
-        let (grid, share) = (&self.grid, (stiffness * dt).min(1.0));
+        let is_thin = sort_for_overlaps(&mut self.grid, circles, 0.0);
+        let (grid, share) = (&self.grid, share_in(dt, stiffness));
         self.sorted.resize(grid.layers.iter().map(|layer| layer.entries.len()).sum::<usize>() + 1, Push::default());
         let mut rest = &mut self.sorted[..];
         for layer in &grid.layers {
@@ -109,25 +109,45 @@ impl Separator {
         (&self.sorted, self.grid.places(circles.len()))
     }
 
-    /// Sorts them into the grid, and says whether they are thinly spread. If so they get wide cells,
-    /// since a search would have to go through many narrow ones.
-    fn sort(&mut self, circles: &[Circle]) -> bool {
-        /// With more circles in a wide cell, they are not thinly spread after all, but in clumps.
-        const CLUMPED: f32 = 3.0;
-        let is_thin = wide_cell(circles).is_some_and(|cell| {
-            self.grid.rebuild(circles, cell);
-            self.grid.layers.iter().all(|layer| layer.is_tiny() || layer.company() < CLUMPED)
-        });
-        if !is_thin {
-            self.grid.rebuild(circles, 0.0);
-        }
-        is_thin
+    /// The same as [`pushes`](Self::pushes) but for rounding, if the lists of `roster` pay. It leaves the
+    /// [`grid`](Self::grid) out of date.
+    pub(crate) fn listed_pushes(
+        &mut self,
+        roster: &mut Roster,
+        circles: &[Circle],
+        headings: &[Vec2],
+        dt: f32,
+        stiffness: f32,
+    ) -> Option<&[Push]> {
+        roster
+            .press(circles, headings, share_in(dt, stiffness), &mut self.grid, &mut self.pushes)
+            .then_some(&self.pushes)
     }
 
     /// The circles of the last call to [`pushes`](Self::pushes).
     pub fn grid(&self) -> &NeighbourGrid {
         &self.grid
     }
+}
+
+/// The share of an overlap that is taken out in `dt` seconds.
+fn share_in(dt: f32, stiffness: f32) -> f32 {
+    (stiffness * dt).min(1.0)
+}
+
+/// Sorts `circles` into cells of at least `least_cell` metres, and says whether they are thinly spread. If so
+/// they get wide cells, since a search would have to go through many narrow ones.
+pub(super) fn sort_for_overlaps(grid: &mut NeighbourGrid, circles: &[Circle], least_cell: f32) -> bool {
+    /// With more circles in a wide cell, they are not thinly spread after all, but in clumps.
+    const CLUMPED: f32 = 3.0;
+    let is_thin = wide_cell(circles).is_some_and(|cell| {
+        grid.rebuild(circles, cell);
+        grid.layers.iter().all(|layer| layer.is_tiny() || layer.company() < CLUMPED)
+    });
+    if !is_thin {
+        grid.rebuild(circles, least_cell);
+    }
+    is_thin
 }
 
 /// Metres across a cell that would hold about one of the `circles`, if that is much more than their size.

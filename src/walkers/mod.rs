@@ -53,7 +53,7 @@ use glam::Vec2;
 use crate::{
     drivers::Behaviour,
     roads::CrosswalkId,
-    steering::{Circle, Separator},
+    steering::{Circle, Roster, Separator},
 };
 
 /// Walkers per task. One task's worth is not shared between threads.
@@ -70,6 +70,7 @@ pub struct Crowd {
     stances: Vec<mind::Stance>,
     minds: Vec<mind::Mind>,
     clearings: Vec<stride::Clearing>,
+    roster: Roster,
     charts: charts::Charts,
     /// Found once there are pedestrians.
     districts: Option<Arc<footways::Districts>>,
@@ -119,8 +120,12 @@ impl Crowd {
     /// Moves every walker that is not in force mode, and lets those think whose turn it is.
     pub fn step(&mut self, scene: &Scene<'_>) {
         self.is_changed = false;
-        if !self.walkers.is_empty() {
-            self.stride(scene);
+        if self.walkers.is_empty() {
+            return;
+        }
+        let thinks = self.has_to_think(scene);
+        self.stride(scene, thinks);
+        if thinks {
             self.think(scene);
         }
     }
@@ -180,6 +185,7 @@ impl Crowd {
             + size_of_val(&*self.stances)
             + size_of_val(&*self.minds)
             + size_of_val(&*self.clearings)
+            + self.roster.bytes()
     }
 
     /// The groups.

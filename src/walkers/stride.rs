@@ -130,19 +130,18 @@ impl Stride<'_> {
         }
     }
 
-    /// Moves them on from their `circles` by the `pushes` at their `places`, as far as the walls allow.
+    /// Moves them on from their `circles` by their `pushes`, as far as the walls allow.
     #[inline(never)]
-    fn part(
+    fn part<'a>(
         self,
         walkers: &mut [Walker],
         circles: &[Circle],
-        pushes: &[Push],
-        places: &[u32],
+        pushes: impl Iterator<Item = &'a Push>,
         clearings: &mut [Clearing],
     ) {
         let Self { groups, ground, has_walls, dt } = self;
-        for (((walker, circle), &place), clearing) in walkers.iter_mut().zip(circles).zip(places).zip(clearings) {
-            let (group, from, push) = (&groups[usize::from(walker.group)], walker.position, pushes[place as usize]);
+        for (((walker, circle), &push), clearing) in walkers.iter_mut().zip(circles).zip(pushes).zip(clearings) {
+            let (group, from) = (&groups[usize::from(walker.group)], walker.position);
             walker.crowding = if walker.drive == Drive::Fallen { Crowding::default() } else { push.crowding };
             walker.is_close = (push.shift.x != 0.0) | (push.shift.y != 0.0);
             if group.mode == Mode::Force {
@@ -168,8 +167,9 @@ impl Stride<'_> {
 }
 
 impl Crowd {
-    /// Everybody walks, then there is one separation, and then the walls have their say.
-    pub(super) fn stride(&mut self, scene: &Scene<'_>) {
+    /// Everybody walks, then there is one separation, and then the walls have their say. A crowd that `thinks`
+    /// is left sorted into the separator's grid.
+    pub(super) fn stride(&mut self, scene: &Scene<'_>, thinks: bool) {
         const TASK: usize = WALKERS_PER_TASK;
         let (dt, ground, stances) = (scene.clock.dt, &scene.town.ground, &self.stances);
         let (circles, headings, walkers) = (&mut self.work.circles, &mut self.work.headings, &mut self.walkers);
@@ -186,11 +186,19 @@ impl Crowd {
         let posts = ground.obstacles().iter().filter(|shape| shape.round);
         circles.extend(people.chain(posts).map(|shape| Circle::fixed(shape.centre, shape.half.x)));
 
-        let (pushes, places) = self.work.separator.sorted_pushes(circles, headings, dt, DEFAULT_STIFFNESS);
         self.clearings.resize(walkers.len(), Clearing::default());
-        let (places, clearings) = (places.par_chunks(TASK), self.clearings.par_chunks_mut(TASK));
-        let tasks = (walkers.par_chunks_mut(TASK), circles.par_chunks(TASK), places, clearings).into_par_iter();
-        tasks
-            .for_each(|(walkers, circles, places, clearings)| stride.part(walkers, circles, pushes, places, clearings));
+        let tasks = (walkers.par_chunks_mut(TASK), circles.par_chunks(TASK), self.clearings.par_chunks_mut(TASK));
+        let (tasks, separator) = (tasks.into_par_iter(), &mut self.work.separator);
+        if !thinks
+            && let Some(pushes) = separator.listed_pushes(&mut self.roster, circles, headings, dt, DEFAULT_STIFFNESS)
+        {
+            return tasks.zip(pushes.par_chunks(TASK)).for_each(|((walkers, circles, clearings), pushes)| {
+                stride.part(walkers, circles, pushes.iter(), clearings);
+            });
+        }
+        let (pushes, places) = separator.sorted_pushes(circles, headings, dt, DEFAULT_STIFFNESS);
+        tasks.zip(places.par_chunks(TASK)).for_each(|((walkers, circles, clearings), places)| {
+            stride.part(walkers, circles, places.iter().map(|&place| &pushes[place as usize]), clearings);
+        });
     }
 }

@@ -56,19 +56,22 @@ impl Walker {
 }
 
 impl Crowd {
-    pub(super) fn think(&mut self, scene: &Scene<'_>) {
+    /// Takes stock of the ground and the targets, and says whether anything could come of thinking in this step.
+    pub(super) fn has_to_think(&mut self, scene: &Scene<'_>) -> bool {
         if !self.groups.iter().any(|group| group.thinks()) {
-            return;
+            return false;
         }
         if self.charts.update(scene, &self.groups) {
             self.minds.iter_mut().for_each(|mind| mind.way.doubt());
         }
         let census = self.work.census.get_or_insert_with(|| Census::take(&self.groups, &self.walkers));
         let is_one_stream = census.is_one_stream && scene.others.is_empty();
-        // Nothing could come of thinking, and there is no earlier thought to take back.
-        if is_one_stream && self.charts.solids().is_none() && self.minds.is_empty() {
-            return;
-        }
+        // An earlier thought may have to be taken back.
+        !is_one_stream || self.charts.solids().is_some() || !self.minds.is_empty()
+    }
+
+    /// Lets those think whose turn it is, once it [has to](Self::has_to_think).
+    pub(super) fn think(&mut self, scene: &Scene<'_>) {
         let newcomers = self.walkers[self.minds.len()..].iter();
         self.minds
             .extend(newcomers.map(|walker| Mind::new(walker, &self.groups[usize::from(walker.group)], self.seed)));

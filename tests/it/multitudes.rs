@@ -92,6 +92,20 @@ fn in_a_large_town_neighbours_think_at_once_but_never_touch_and_every_step_has_i
     by_turn.iter().for_each(|&own| assert_near(own / by_turn[0], 1.0, 0.25));
 }
 
+#[test]
+fn a_huge_plain_crowd_repeats_on_any_thread_count_and_from_a_snapshot_and_keeps_apart() {
+    let text = "mode = 'kinematic'\n[[crowd]]\ncount = 12000\narea = [[-110, -110], [110, 110]]\ntarget = [0, 0]\n";
+    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut round = on(1).install(|| after(text, 4.1));
+    let mut snapshot = round.clone();
+    advance(&mut round, 4.0);
+    advance(&mut snapshot, 4.0);
+    assert_eq!([snapshot.state_hash(), on(3).install(|| after(text, 8.1)).state_hash()], [round.state_hash(); 2]);
+    let places: Vec<_> = round.sim().crowd().walkers().iter().map(|walker| walker.position).collect();
+    let is_apart = |one: usize| places[..one].iter().all(|other| other.distance_squared(places[one]) > 0.6 * 0.6);
+    assert!((0..places.len()).all(is_apart));
+}
+
 /// `benches/peers.py` lets SUMO's drivers decide as seldom as this.
 #[test]
 fn safe_drivers_in_a_street_grid_think_at_every_tenth_step_or_so() {
