@@ -28,12 +28,12 @@ pub struct Driver {
     pub(super) mind: Box<Mind>,
 }
 
-/// A number that says in which step the driver of the car `id` first thinks again.
+/// Which of the steps between two thoughts is the turn of the car `id`, counting round and round.
 fn turn_to_think(id: u32) -> u32 {
-    /// Beyond the cars that fit in the cache, so many think in the same step. Their ids follow each
-    /// other, so they lie together in memory, and mostly on the road too.
-    const TOGETHER: u32 = 64;
+    /// Cars whose memory fits in the processor's cache.
     const FIT_IN_THE_CACHE: u32 = 1536;
+    /// Beyond those, so many share a turn. Their ids follow each other, so they lie together in memory, and mostly on the road too.
+    const TOGETHER: u32 = 64;
     if id < FIT_IN_THE_CACHE { id } else { id / TOGETHER }
 }
 

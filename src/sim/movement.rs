@@ -120,6 +120,7 @@ impl Sim {
 
     /// Steps the open `worlds` of the cars, side by side.
     fn move_cars_in_the_open(&mut self, worlds: &mut [World], decisions: &[Decision]) {
+        // The pass has the whole simulation, so what the forces need is taken out of it meanwhile.
         let ((pieces, dt), profiles, player) = (self.open_substeps(), self.profiles.clone(), self.player.take());
         self.move_and_index(worlds, |world, bodies, first| {
             for piece in 0..pieces {

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x4, prelude::*};
 use glam::Vec2;
 
-use super::{Crowding, Push, give_way, grid::Entry};
+use super::{Crowding, Push, give_way, layer::Entry};
 
 /// Lanes in a block. Numbers are quick to move only within one.
 pub(super) const BLOCK: usize = 4;
@@ -46,7 +46,7 @@ impl<S: Simd> Circles<S> {
         Self { position: [all(position.x), all(position.y)], radius: all(radius), share: all(share) }
     }
 
-    /// One for the lanes of the `low` half and one for the others. Within a block they must be the same.
+    /// One for the lanes of the `low` half and one for the others. With only one block, the two must be the same.
     #[inline(always)]
     fn by_halves(simd: S, low: &Entry, high: &Entry) -> Self {
         let blocks = |it: &Entry| {

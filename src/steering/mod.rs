@@ -21,6 +21,7 @@ mod give_way;
 mod grid;
 mod kinematic;
 mod lanes;
+mod layer;
 mod path;
 mod pressure;
 mod pursue;

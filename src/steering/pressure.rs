@@ -7,8 +7,8 @@ use glam::Vec2;
 
 use super::{
     NeighbourGrid, Push,
-    grid::{Entry, Layer, Slots},
     lanes::{BLOCK, Lanes},
+    layer::{Entry, Layer, Slots},
 };
 
 /// What the circles of one layer of a grid are pushed by.

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::{
     Circle, NeighbourGrid, Push,
-    grid::Entry,
     lanes::{Circles, Lanes},
+    layer::Entry,
     separation::{CIRCLES_PER_TASK, sort_for_overlaps},
 };
 
@@ -107,7 +107,7 @@ impl Page {
                     |lane| Entry::of(circles, round[lane]),
                 );
                 lanes.count_twins(&others, !owners.simd_eq(S::u32s::from_slice(simd, round)));
-                // A circle does not push itself.
+                // No mask is needed, as a circle does not push itself.
                 lanes.meet(simd, &others, all);
             }
             if lanes.has_more_twins_than(0) {
@@ -137,11 +137,8 @@ impl Roster {
         let has_paid = self.uses >= SHORTEST_USE || self.pages.is_empty();
         let has_lists = self.holds(circles) || has_paid && self.draw(circles, grid);
         pushes.resize(circles.len(), Push::default());
-        let tasks = (&self.pages, pushes.par_chunks_mut(CIRCLES_PER_TASK)).into_par_iter();
-        let is_done = has_lists
-            && tasks.all(
-                |(page, pushes)| dispatch!(Level::new(), simd => page.press(simd, circles, headings, share, pushes)),
-            );
+        let press = |(page, pushes): (&Page, &mut [Push])| dispatch!(Level::new(), simd => page.press(simd, circles, headings, share, pushes));
+        let is_done = has_lists && (&self.pages, pushes.par_chunks_mut(CIRCLES_PER_TASK)).into_par_iter().all(press);
         if is_done {
             self.uses = self.uses.saturating_add(1);
         } else {

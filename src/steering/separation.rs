@@ -1,7 +1,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Crowding, NeighbourGrid, Roster, grid::SORTED_PER_TASK, pressure::Pressure};
+use super::{Crowding, NeighbourGrid, Roster, layer::SORTED_PER_TASK, pressure::Pressure};
 
 /// The stiffness that parts a crowd firmly without jitter, per second.
 pub const DEFAULT_STIFFNESS: f32 = 6.0;
