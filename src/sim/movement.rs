@@ -83,7 +83,7 @@ impl Sim {
             return close.for_each(|id| self.bodies[id].start_step(decisions.get(id)));
         }
         let bodies = self.bodies.par_iter_mut().with_min_len(BODIES_PER_TASK).enumerate();
-        bodies.for_each(|(id, body)| {
+        bodies.filter(|(_, body)| body.seat.open().is_none()).for_each(|(id, body)| {
             body.start_step(decisions.get(id));
             if body.mode != Mode::Force {
                 body.effort = Effort::default();
