@@ -42,10 +42,11 @@ impl Driver {
         let leads_out = |course: &Course| {
             streets.road(course.stages[0].lane.road).back.is_some_and(|back| streets.leads_inwards(back))
         };
+        let is_blocked_by_a_body = trouble == Trouble::Cornered && self.decision.waits_for.is_some();
         let goal = match (remedy, course) {
             (Remedy::BackUp, _) => Goal::BackUp(BACKS_UP * profile.turning_radius),
-            // In a dead end the only way out of a jam is outwards.
-            (Remedy::GiveUpRoad, Some(course)) if trouble == Trouble::Cornered || !leads_out(course) => {
+            // In a dead end the only way out of a jam, or round a tight corner, is outwards.
+            (Remedy::GiveUpRoad, Some(course)) if is_blocked_by_a_body || !leads_out(course) => {
                 let blocked = course.stages[course.stage_at(course.along + 2.0 * profile.length)].lane.road;
                 mind.itinerary.shun(scene, blocked, GIVEN_UP_FOR, Dislike::Utter);
                 Goal::LineUp

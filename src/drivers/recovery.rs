@@ -4,7 +4,7 @@
 
 use glam::Vec2;
 
-use super::{Decision, Signal, State, scene::Scene};
+use super::{Decision, Signal, State, scene::Scene, signal::Ticket};
 
 /// Metres that count as having moved, and as having got somewhere.
 const A_MOVE: f32 = 0.7;
@@ -17,12 +17,12 @@ const A_LONG_STANDSTILL: f32 = 1.5;
 /// The same after which one that has tried and tried is worth going round.
 const STRANDED_AFTER: f32 = 3.0;
 /// Seconds without getting anywhere after which others keep away, and after which a wild driver takes care.
-const JAMMED_AFTER: f32 = 5.0;
-const SOBER_AFTER: f32 = 3.0;
+const JAMMED_AFTER: f32 = 3.0;
+const SOBER_AFTER: f32 = 6.0;
 /// The same after which, in a wreck, it would rather get right away than line up once more.
 const MIRED_AFTER: f32 = 4.0;
 /// Seconds for which one that is mired waits for its turn.
-const A_LAST_WAIT: f32 = 1.0;
+const A_LAST_WAIT: f32 = 0.45;
 /// Times its patience after which a car leaves a queue that does not move.
 const ENDLESS_QUEUE: f32 = 8.0;
 /// The longest chain of waiting cars that is followed.
@@ -94,9 +94,14 @@ impl Progress {
         }
     }
 
-    /// Whether others had better take another street.
+    /// Whether others had better take another street. A wreck lasts as long as cars keep running into it.
     pub fn is_jammed(&self) -> bool {
-        self.lost_for > JAMMED_AFTER
+        self.lost_for > JAMMED_AFTER || self.tries > 0
+    }
+
+    /// The ticket that it would like, by which whoever has been stuck longest goes first.
+    pub fn seniority(&self, scene: &Scene<'_>) -> Ticket {
+        Ticket::new(scene.clock.step.saturating_sub((self.lost_for / scene.clock.dt) as u64), scene.me.id)
     }
 
     /// Where it has been for so long that it had better get right away.
@@ -302,5 +307,22 @@ mod tests {
     fn a_blocked_road_is_first_tried_from_further_back_and_in_the_end_given_up() {
         let remedies = [0, 1, 2].map(|tries| remedy(Trouble::Cornered, tries, false));
         assert_eq!(remedies, [Remedy::BackUp, Remedy::LineUp, Remedy::GiveUpRoad]);
+    }
+
+    #[test]
+    fn others_keep_away_from_a_car_from_its_first_try_to_get_free() {
+        assert_eq!(
+            [0, 1].map(|tries| Progress { tries, lost_for: 1.0, ..Progress::default() }.is_jammed()),
+            [false, true]
+        );
+    }
+
+    #[test]
+    fn whoever_has_been_stuck_longest_has_the_earlier_ticket() {
+        let ticket = |lost_for| {
+            Fixture::new(Profile::safe(), 0.0)
+                .ask(|scene| Progress { lost_for, ..Progress::default() }.seniority(scene))
+        };
+        assert!(ticket(1.5) < ticket(0.5));
     }
 }

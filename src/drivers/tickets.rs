@@ -117,6 +117,11 @@ impl Tickets {
         };
     }
 
+    /// Makes its next go before those who have come since `ticket`, where they can stop for it.
+    pub fn backdate_next(&mut self, ticket: Ticket) {
+        self.unused = Some(ticket);
+    }
+
     /// Hands in those for what lies beyond a light that has changed, at the end of `lane`.
     pub fn stop_for_light(&mut self, along: f32, lane: LaneId) {
         // The ticket that lets it into a short lane can reach past the light.

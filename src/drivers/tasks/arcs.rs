@@ -38,7 +38,7 @@ const CELLS_PER_STRIDE: f32 = 2.5;
 const CELLS_PER_AXIS: f32 = 12.0;
 /// What a metre in reverse costs, and in strides what a change of gear and one of the wheel do.
 const REVERSE_COST: f32 = 2.0;
-const GEAR_COST: f32 = 3.0;
+const GEAR_COST: f32 = 6.0;
 const WHEEL_COST: f32 = 0.4;
 /// Leaning this much on the guess finds a fair plan much sooner than the best one.
 const GREED: f32 = 1.6;
@@ -203,7 +203,9 @@ impl Surrounds<'_> {
                 let mut ends =
                     arcs.into_iter().map(|(arc, half_turn)| (arc, here.shape.after_arc(half_turn, arc.length)));
                 let is_free = |shape: &Shape| !within_a_stride.iter().any(|it| it.stops(shape, gear, here.gone));
-                let Some((arc, shape)) = ends.find(|(_, shape)| is_free(shape)) else { continue };
+                // A corner can fit between two strides. Later on that costs a new plan, but at the start it would be the same one.
+                let can_start = |arc: Arc| index > 0 || self.free_on(me, arc).1.is_none();
+                let Some((arc, shape)) = ends.find(|(arc, shape)| is_free(shape) && can_start(*arc)) else { continue };
                 let cell = ((shape.centre - me.centre) * CELLS_PER_STRIDE / stride).round().as_ivec2();
                 if seen.insert((cell, (shape.axis * CELLS_PER_AXIS).round().as_ivec2())) {
                     let changes = if here.arc.length * gear < 0.0 {
@@ -230,5 +232,34 @@ impl Surrounds<'_> {
             joins
         });
         arcs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::drivers::random_stream;
+
+    #[test]
+    fn a_car_at_the_corner_of_a_building_can_start_whatever_it_plans() {
+        let building = [Seen::fixed(Shape::rectangle(Vec2::splat(-10.0), Vec2::X, Vec2::splat(20.0)))];
+        let (surrounds, mut random) = (Surrounds { near: &building, may_scrape: false }, random_stream(1, "test", 0));
+        let mut direction = || Vec2::from_angle(random.random_range(0.0..std::f32::consts::TAU));
+        let mut plans = 0;
+        for _ in 0..3000 {
+            let (me, goal) = (Shape::rectangle(direction() * 2.4, direction(), Vec2::new(4.0, 1.8)), direction() * 4.0);
+            if !(0.0..PLANNED_MARGIN).contains(&me.gap(&building[0].shape).0) {
+                continue;
+            }
+            if let Some(&first) =
+                surrounds.plan(&me, 4.0, |shape| shape.centre.distance(me.centre + goal) - 2.0).first()
+            {
+                assert!(surrounds.free_on(&me, first).0 > 2.0 * LOOK_EVERY - 1e-3, "{me:?} {first:?}");
+                plans += 1;
+            }
+        }
+        assert!(plans > 100);
     }
 }

@@ -33,6 +33,9 @@ const WAIT_TIME: f32 = 0.4;
 const YIELD_TIME: f32 = 1.5;
 /// Seconds of pushing in vain that end a manoeuvre.
 const FAILED_AFTER: f32 = 0.6;
+/// So do these metres of being shoved back along its arcs, once it is below this speed in m/s.
+const SHOVED_OFF: f32 = 1.5;
+const SETTLED: f32 = 1.0;
 /// The speed in m/s below which a car no longer rolls.
 const ROLLING: f32 = 0.15;
 /// Seconds without moving after which a car whose manoeuvre has failed may try something at random.
@@ -47,6 +50,8 @@ pub(in crate::drivers) struct Manoeuvre {
     /// Metres that are free on the arcs ahead.
     free: f32,
     blocked_for: f32,
+    /// Metres that it has been moved against its gear, and has not made good.
+    set_back: f32,
     /// Seconds for which it still shoves whatever is in the way, having no other way out.
     shoves_for: f32,
     then: Option<Aim>,
@@ -86,6 +91,7 @@ impl Manoeuvre {
         if let Some(arc) = self.arcs.last_mut() {
             let gear = arc.length.signum();
             (arc.length, self.free) = (arc.length - moved, self.free - moved * gear);
+            self.set_back = (self.set_back - moved * gear).max(0.0);
             if arc.length * gear < NO_ROOM / 2.0 {
                 self.arcs.pop();
                 self.free = self.free.max(3.0 * NO_ROOM);
@@ -141,6 +147,7 @@ impl Manoeuvre {
         self.blocked_for = if is_blocked { self.blocked_for + scene.elapsed } else { 0.0 };
         // It sees its last arc out, because ordinary driving brakes too gently to stop it rolling back.
         if self.arcs.is_empty() && scene.me.forward_speed() > -ROLLING
+            || self.set_back > SHOVED_OFF && scene.me.velocity.length() < SETTLED
             || self.blocked_for > patience + scene.elapsed
             || mind.progress.strained_for > FAILED_AFTER
         {
@@ -166,12 +173,11 @@ impl Manoeuvre {
         let space = mind.tickets.turning_space.filter(|_| mind.bound_for.is_some());
         let fresh = Ticket::new(scene.clock.step, scene.me.id);
         let mut claim = Claim::new(fresh, scene.way.legs().iter().copied().chain(space), true);
-        // Whoever has been stuck longest goes first, but not before one who could not stop.
-        let since = scene.clock.step.saturating_sub((mind.progress.lost_for / scene.clock.dt) as u64);
+        // It does not go before one who could not stop.
         let ticket = *mind
             .tickets
             .kept
-            .get_or_insert_with(|| order::earliest_for_manoeuvre(scene, &claim, Ticket::new(since, scene.me.id)));
+            .get_or_insert_with(|| order::earliest_for_manoeuvre(scene, &claim, mind.progress.seniority(scene)));
         claim.ticket = ticket;
         mind.signal.claims[0] = Some(claim);
         let precedence = [Some((ticket, scene.way.length())), None];
@@ -191,7 +197,10 @@ fn share_of_gap(me: &Seen, other: &Seen) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::steering::Shape;
+    use crate::{
+        drivers::{Errand, fixture::Fixture},
+        steering::Shape,
+    };
 
     #[test]
     fn two_cars_that_back_towards_each_other_share_the_gap() {
@@ -213,5 +222,18 @@ mod tests {
             let speed = manoeuvre.steer(&Seen::fixed(me), &Profile::safe(), 1.0 / 60.0).0.speed;
             assert!(manoeuvre.arcs.is_empty() || speed < -0.01, "{millimetres} mm");
         }
+    }
+
+    #[test]
+    fn a_car_that_was_shoved_far_back_plans_anew_rather_than_drive_all_the_way_there_again() {
+        let goes_on = |metres: f32| {
+            Fixture::new(Profile::safe(), 0.0).on_lane(|_, scene| {
+                let (arcs, last_place) = (vec![Arc { lock: 0.0, length: 1.0 }], scene.me.shape.point(Vec2::X * metres));
+                let mut manoeuvre = Manoeuvre { arcs, last_place, ..Manoeuvre::default() };
+                manoeuvre.steer(scene.me, scene.profile, scene.clock.dt);
+                manoeuvre.think(scene, &mut Mind::new(1, 0, Errand::default())).is_ok()
+            })
+        };
+        assert_eq!([0.5, 6.0].map(goes_on), [true, false]);
     }
 }

@@ -19,10 +19,12 @@ impl Cruise {
         const LONGEST_PULL: f32 = 20.0;
         let (course, profile) = (&mut self.course, scene.profile);
         let (to_end, turning) = (course.end() - course.along, course.turning_round());
+        // One that has been shoved right past the place has no ticket left to ask for.
+        let is_its_turn = || mind.tickets.until() > course.end() || course.zone_after(course.along, scene).is_none();
         let turns_now = turning.is_some()
             && to_end < TURNS_WITHIN
             && scene.speed < TURNS_BELOW
-            && (mind.tickets.until() > course.end() || !scene.is_careful);
+            && (!scene.is_careful || is_its_turn());
         while let Some(((stage, along), place)) = course.next_call().zip(mind.itinerary.next_place()) {
             let along =
                 turning.map_or(along, |turning| if stage > turning.0 { f32::MAX } else { along.min(course.end()) });
@@ -69,5 +71,25 @@ impl Cruise {
             .map(|_| to_end + TURNS_WITHIN)
             .or(is_trapped.then_some(to_end))
             .map(|metres| (metres, State::Arriving)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::drivers::{Errand, Profile, fixture::Fixture};
+
+    #[test]
+    fn a_car_needs_its_ticket_to_turn_round_unless_it_was_shoved_past_the_place() {
+        let turns = |metres_past: f32| {
+            Fixture::new(Profile { turning_radius: 9.0, ..Profile::safe() }, 0.0).on_lane(|course, scene| {
+                let (mind, stage) = (&mut Mind::new(1, 0, Errand::default()), &course.stages[0]);
+                let mut cruise = Cruise::new(scene, mind, stage.lane, stage.span.end - 1.0);
+                cruise.keep_course_laid(scene, mind);
+                (cruise.course.along, cruise.course.swerve) = (cruise.course.end() + metres_past, None);
+                cruise.next_halt(scene, mind) == Err(Transition::Manoeuvre(Goal::LineUp, None))
+            })
+        };
+        assert_eq!([0.0, 4.3].map(turns), [false, true]);
     }
 }

@@ -56,6 +56,9 @@ impl Cruise {
         } else {
             mind.tickets.kept = None;
         }
+        if mind.progress.tries > 0 {
+            mind.tickets.backdate_next(mind.progress.seniority(scene));
+        }
         mind.bound_for = None;
         Self { weave: [0.0; 2], course, probed: 0.0, called_for: 0.0, diverted_for: 0.0, scouted: None, is_new: true }
     }
