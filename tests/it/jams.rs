@@ -103,3 +103,12 @@ fn wanderers_do_not_take_a_parked_car_for_a_jam() {
     };
     assert!(passes(&parked) > passes("") / 2);
 }
+
+#[test]
+fn a_car_that_misses_the_tight_corner_out_of_a_dead_end_does_not_give_up_the_way_out() {
+    let town = map(&[".......#.##.#", "#####..#.##.#", "#####........", "#####.....###", "#####..######"]);
+    for heading in ["north", "south", "east"] {
+        let text = format!("{town}tile_size = 8\n{}", car("murderous", [12.0, 2.0], heading, &[]));
+        assert!(worst(&measure(&text, 1, 300.0), Metric::LongestStall) < 45.0, "{heading}");
+    }
+}
