@@ -92,7 +92,7 @@ impl Dislike {
     pub fn after(patiences: f32) -> Self {
         match patiences {
             ..1.5 => Self::Mild,
-            ..5.0 => Self::Strong,
+            ..3.5 => Self::Strong,
             _ => Self::Utter,
         }
     }
