@@ -17,7 +17,8 @@ pub struct Intent {
     /// The part of `speed` that a body with momentum leaves out for now, so that its force does not jump.
     /// In a manoeuvre it has the other sign, so that the car answers sooner.
     pub eased_off: f32,
-    /// The curvature of its lane in 1/m, positive to the left. It steers that much besides.
+    /// The curvature of its lane in 1/m, positive to the left. A body with momentum steers that much besides.
+    /// In a manoeuvre it is the change of `lock` that is just about to come.
     pub bend: f32,
     /// While manoeuvring it holds the wheel instead of seeking: the curvature in 1/m, positive
     /// with the wheel to the left.

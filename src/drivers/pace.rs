@@ -6,6 +6,14 @@ use super::{Behaviour, Profile, State, profile::THINK_EVERY, scene::Scene};
 pub(super) const CLOSE_ENOUGH: f32 = 0.2;
 /// How fast throttle and brake can change, in m/s³, unless the car has to stop short.
 const PEDAL_RATE: f32 = 24.0;
+/// Seconds in which a driver answers with its pedals, at the most, where every centimetre counts.
+pub(super) const SHARP: f32 = 0.1;
+
+/// The same for this profile, and for steps of `dt` seconds.
+#[inline]
+pub(super) fn sharp_response(profile: &Profile, dt: f32) -> f32 {
+    profile.response(dt).min(SHARP.max(2.0 * dt))
+}
 
 /// The highest speed that a rule allows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,6 +113,8 @@ pub(super) struct Pace {
     /// The throttle, or negative the brake, in m/s².
     pedal: f32,
     is_urgent: bool,
+    /// Whether it has run out of room before a wall or an obstacle. Easing into that stop would take another half metre.
+    is_at_wall: bool,
 }
 
 impl Pace {
@@ -117,6 +127,9 @@ impl Pace {
         self.is_urgent = is_wild
             || scene.speed > CRAWL
                 && ask.standstill + scene.profile.standing_gap / 2.0 < scene.profile.emergency_distance(scene.speed);
+        self.is_at_wall = scene.profile.gives_way
+            && (ask.state, ask.cause) == (State::Blocked, None)
+            && ask.standstill < CLOSE_ENOUGH;
     }
 
     /// The speed that it wants `seconds` after the thought, and the part of that which is eased off
@@ -129,8 +142,12 @@ impl Pace {
         // No harder than it can be let go again by the time that the speed is reached.
         let most = (PEDAL_RATE * (wanted - speed).abs()).sqrt();
         let eased = pressed.clamp(-most, most).clamp(self.pedal - PEDAL_RATE * dt, self.pedal + PEDAL_RATE * dt);
-        // Whatever the pedal was, braking never drives a car that stands backwards.
-        self.pedal = if self.is_urgent { pressed } else { eased.max(-speed.max(0.0) / response) };
+        self.pedal = match self {
+            Self { is_at_wall: true, .. } if speed > 0.0 => (-speed / sharp_response(profile, dt)).max(-full),
+            Self { is_urgent: true, .. } => pressed,
+            // Whatever the pedal was, braking never drives a car that stands backwards.
+            _ => eased.max(-speed.max(0.0) / response),
+        };
         (wanted, if self.pedal == pressed { 0.0 } else { wanted - speed - self.pedal * response })
     }
 }
@@ -138,6 +155,7 @@ impl Pace {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::drivers::fixture::Fixture;
 
     #[test]
     fn the_speed_to_stop_uses_up_exactly_the_gap() {
@@ -145,6 +163,20 @@ mod tests {
             let speed = speed_to_stop(gap, 0.9, 4.5);
             assert!((speed * 0.9 + speed * speed / 9.0 - gap).abs() < 1e-3 * gap);
         }
+    }
+
+    #[test]
+    fn a_driver_who_has_run_out_of_room_before_a_wall_stops_sooner_than_for_anything_else() {
+        let [wall, queue] = [State::Blocked, State::Following].map(|state| {
+            let (profile, dt, mut pace) = (Profile::safe(), 1.0 / 60.0, Pace::default());
+            Fixture::new(Profile::safe(), 2.0).ask(|scene| pace.take(&Ask::stop(scene, 0.0, state), scene));
+            let speeds = std::iter::successors(Some(2.0), |&speed| {
+                pace.step(0.0, speed, &profile, dt);
+                Some(speed + pace.pedal * dt)
+            });
+            speeds.take(120).inspect(|&speed| assert!(speed >= 0.0)).sum::<f32>() * dt
+        });
+        assert!(wall < 0.7 * queue, "{wall} m, {queue} m");
     }
 
     #[test]

@@ -206,6 +206,12 @@ impl Profile {
         self.mass * self.size().length_squared() / 12.0
     }
 
+    /// The most that its tyres can turn it with, in newton-metres.
+    #[inline]
+    pub(crate) fn most_torque(&self) -> f32 {
+        self.max_force * self.length / 2.0
+    }
+
     /// Its mass, force and response time.
     #[inline]
     pub fn engine(&self) -> Engine {

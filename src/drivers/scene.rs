@@ -17,12 +17,18 @@ pub(super) const SLACK: f32 = 0.02;
 /// The cosine of the angle from its nose within which something is beside a car.
 pub(super) const ABREAST: f32 = 0.35;
 
-/// Whether a car has its side so near to `other` that it cannot turn away sharply.
-pub(super) fn lies_against(me: &Shape, other: &Shape) -> bool {
+/// Metres from `other` to the middle of the car's nearer side.
+pub(super) fn flank_gap(me: &Shape, other: &Shape) -> f32 {
+    Shape { half: me.half * Vec2::Y, ..*me }.gap(other).0
+}
+
+/// Whether a car has its side so near to `other` that it cannot turn away sharply. To one that
+/// `is_careful`, a corner alone does not count, because at a slant it has other ways out.
+pub(super) fn lies_against(me: &Shape, other: &Shape, is_careful: bool) -> bool {
     /// In metres.
     const NEAR: f32 = 0.28;
     let (gap, towards) = me.gap(other);
-    gap < NEAR && towards.dot(me.axis).abs() < ABREAST
+    gap < NEAR && towards.dot(me.axis).abs() < ABREAST && (!is_careful || flank_gap(me, other) < NEAR)
 }
 
 /// Working memory that any number of drivers can share, one after the other.
@@ -97,7 +103,7 @@ impl<'a> Scene<'a> {
     /// How far the car gets on its way before it is within `margin` of a building, in metres.
     pub fn wall_on_way(&self, margin: f32) -> Option<f32> {
         let ((centre, extent), me) = (self.way.bounds(margin), &self.me.shape);
-        let hit = |wall: &Shape| match lies_against(me, wall) {
+        let hit = |wall: &Shape| match lies_against(me, wall, self.profile.gives_way) {
             // Its tail cannot help swinging towards a wall that it turns away from.
             true => self.way.nose_hit(margin.min(me.gap(wall).0 - SLACK), wall),
             false => self.way.hit(me, margin, wall).map(|hit| hit.metres),

@@ -64,7 +64,7 @@ impl Chassis {
         let (ahead, lock) = match intent.lock {
             Some(lock) => (
                 intent.speed - intent.eased_off,
-                lock.clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius),
+                (lock + intent.bend).clamp(-1.0 / profile.turning_radius, 1.0 / profile.turning_radius),
             ),
             None => {
                 let direction = intent.wish.normalize_or(axis);
@@ -131,7 +131,7 @@ impl Chassis {
     /// The torque that brings the spin to `turn_rate` in `seconds`, within what the tyres can give.
     #[inline]
     fn torque_for(&self, turn_rate: f32, profile: &Profile, seconds: f32, dt: f32) -> f32 {
-        let most = profile.max_force * profile.length / 2.0;
+        let most = profile.most_torque();
         (profile.inertia() * (turn_rate - self.spin) / larger(seconds, dt)).clamp(-most, most)
     }
 }

@@ -118,10 +118,27 @@ fn a_slow_car_is_overtaken_only_by_those_who_overtake() {
     }
 }
 
+const BUS: &str = "[profiles.bus]\nlength = 12\nwidth = 2.5\nmass = 10000\nmax_force = 70000\nturning_radius = 7\n";
+
 #[test]
 fn buses_swing_wide_of_walls_and_cars() {
-    let bus = "[profiles.bus]\nlength = 12\nwidth = 2.5\nmass = 10000\nmax_force = 70000\nturning_radius = 7\n";
-    assert_flows(&(grid(3) + bus + &traffic("bus", 3) + &traffic("safe", 12)), 60.0);
+    assert_flows(&(grid(3) + BUS + &traffic("bus", 3) + &traffic("safe", 12)), 60.0);
+}
+
+#[test]
+fn a_bus_with_its_nose_by_a_wall_gets_into_its_lane_without_a_touch() {
+    for (gap, slant) in
+        [0.15, 0.25, 0.5].into_iter().flat_map(|gap| [0.08, 0.13, 0.2, 0.3].map(|slant: f32| (gap, slant)))
+    {
+        let from_wall = gap + 6.0 * slant.sin() + 1.25 * slant.cos();
+        for column in [2.0, 3.5, 4.0] {
+            let place = format!("at = [{column}, {}]\nheading = {}\n", 1.5 - from_wall / 10.0, -slant.to_degrees());
+            let outcome = measure(&format!("{}{BUS}[[car]]\nprofile = 'bus'\n{place}", grid(2)), 1, 30.0);
+            let [contacts, stall] =
+                [Metric::Contacts, Metric::LongestStall].map(|metric| figure(&outcome, "bus", metric));
+            assert!(contacts == 0.0 && stall < 20.0, "{place}{contacts} contacts, {stall} s");
+        }
+    }
 }
 
 #[test]

@@ -7,27 +7,14 @@ use std::{
 
 use glam::Vec2;
 
-use crate::{
-    drivers::{
-        Seen, Sort,
-        scene::{ABREAST, SLACK, lies_against},
-    },
-    steering::Shape,
-};
+use super::hazard::{Care, Hazard};
+use crate::{drivers::Seen, steering::Shape};
 
 /// Metres kept from everything when planning, and when driving the plan. The difference is room for error.
 const PLANNED_MARGIN: f32 = 0.3;
 const MARGIN: f32 = 0.15;
-/// What is kept of them, besides a fifth, from a wall that the car has to peel off.
-const LEAST_MARGIN: f32 = 0.045;
-/// Metres by which the tail swings out on the shortest arc.
-const TAIL_SWING: f32 = 0.25;
 /// Places tried before a search settles for the best so far.
 const MOST_TRIED: usize = 1500;
-/// Metres within which a car touches something already.
-const TOUCHING: f32 = 0.05;
-/// Seconds of its travel that a moving car takes up.
-pub(super) const TAKEN_UP: f32 = 1.8;
 /// Metres between looks along an arc.
 const LOOK_EVERY: f32 = 0.15;
 /// Strides in a turning radius, and the share of one that is tried where a whole one does not fit.
@@ -65,53 +52,6 @@ impl Arc {
     }
 }
 
-/// Something to keep clear of, as seen from where a move starts.
-struct Hazard {
-    shape: Shape,
-    /// The gap to keep. From what is too near already, the car only may not come nearer.
-    least: f32,
-    gap: f32,
-    /// A car that is flat against something cannot turn away without its tail swinging in. It may
-    /// scrape that, as long as its leading half stays clear.
-    is_alongside: bool,
-}
-
-impl Hazard {
-    fn new(me: &Shape, other: &Seen, margin: f32, may_scrape: bool) -> Self {
-        let (gap, towards) = me.gap(&other.shape);
-        let is_alongside =
-            other.sort != Sort::Person && (may_scrape || gap < TOUCHING) && lies_against(me, &other.shape);
-        // A moving car also takes up the road that it is about to be on.
-        let ahead = other.velocity * if other.sort == Sort::Car && !other.shape.round { TAKEN_UP / 2.0 } else { 0.0 };
-        let shape = Shape {
-            centre: other.shape.centre + ahead,
-            half: other.shape.half + Vec2::X * ahead.length(),
-            ..other.shape
-        };
-        let shape = if ahead != Vec2::ZERO && me.gap(&shape).0 > 0.0 { shape } else { other.shape };
-        let gap = gap.min(me.gap(&shape).0);
-        // To peel off a wall that it stands beside, it has to use up most of the margin with its tail.
-        let is_beside_a_wall = other.sort == Sort::Fixed && towards.dot(me.axis).abs() < ABREAST;
-        let margin =
-            if is_beside_a_wall { (gap - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin) } else { margin };
-        Self { shape, least: margin.min(gap - SLACK), gap, is_alongside }
-    }
-
-    #[inline]
-    fn stops(&self, ghost: &Shape, gear: f32, gone: f32) -> bool {
-        if !ghost.may_be_within(0.0, &self.shape) {
-            return false;
-        }
-        let leading_half = || Shape {
-            centre: ghost.point(Vec2::X * ghost.half.x * gear / 2.0),
-            half: ghost.half * Vec2::new(0.5, 1.0),
-            ..*ghost
-        };
-        let outline = if self.is_alongside && gone < 3.0 * ghost.half.x { leading_half() } else { *ghost };
-        outline.gap(&self.shape).0 < self.least
-    }
-}
-
 /// Whether `place` lies inside the circle of `radius` that `me` would drive towards it.
 pub(super) fn is_inside_turn(me: &Shape, place: Vec2, radius: f32) -> bool {
     let side = me.axis.perp_dot(place - me.centre).signum();
@@ -132,8 +72,7 @@ struct Tried {
 /// What a manoeuvre has to keep clear of.
 pub(super) struct Surrounds<'a> {
     pub near: &'a [Seen],
-    /// Whether the car may drag its tail along what it lies against.
-    pub may_scrape: bool,
+    pub care: Care,
 }
 
 impl Surrounds<'_> {
@@ -144,9 +83,9 @@ impl Surrounds<'_> {
         let half_turn = Vec2::from_angle(arc.lock * step / 2.0);
         let mut nearest = (arc.length.abs(), None);
         for other in self.near {
-            let hazard = Hazard::new(me, other, MARGIN, self.may_scrape);
+            let hazard = Hazard::new(me, other, MARGIN, self.care);
             // The corners move faster than the centre.
-            if hazard.gap > MARGIN + nearest.0 * (1.0 + arc.lock.abs() * me.radius()) {
+            if hazard.gap > hazard.least.max(MARGIN) + nearest.0 * (1.0 + arc.lock.abs() * me.radius()) {
                 continue;
             }
             let (mut ghost, mut gone) = (*me, 0.0);
@@ -167,8 +106,7 @@ impl Surrounds<'_> {
     /// best place that it found, and there are none if that is no better than here. Petgraph's A*
     /// is no use here, because the places are made as they are reached.
     pub fn plan(&self, me: &Shape, radius: f32, remaining: impl Fn(&Shape) -> f32) -> Vec<Arc> {
-        let hazards: Vec<_> =
-            self.near.iter().map(|other| Hazard::new(me, other, PLANNED_MARGIN, self.may_scrape)).collect();
+        let hazards: Vec<_> = self.near.iter().map(|other| Hazard::new(me, other, PLANNED_MARGIN, self.care)).collect();
         let stride = radius / STRIDES;
         let can_drive_off = |at: &Tried| {
             let ahead = (1..=3u8).map(|n| Arc { lock: 0.0, length: stride * f32::from(n) }.end(&at.shape));
@@ -245,7 +183,7 @@ mod tests {
     #[test]
     fn a_car_at_the_corner_of_a_building_can_start_whatever_it_plans() {
         let building = [Seen::fixed(Shape::rectangle(Vec2::splat(-10.0), Vec2::X, Vec2::splat(20.0)))];
-        let (surrounds, mut random) = (Surrounds { near: &building, may_scrape: false }, random_stream(1, "test", 0));
+        let (surrounds, mut random) = (Surrounds { near: &building, care: Care::Careful }, random_stream(1, "test", 0));
         let mut direction = || Vec2::from_angle(random.random_range(0.0..std::f32::consts::TAU));
         let mut plans = 0;
         for _ in 0..3000 {

@@ -4,7 +4,8 @@ use glam::Vec2;
 use rand::RngExt;
 
 use super::{
-    arcs::{Arc, TAKEN_UP},
+    arcs::Arc,
+    hazard::TAKEN_UP,
     plans::{self, DRIVING_BY, random_arc, surrounds},
     transition::{Aim, Goal, Transition},
 };
@@ -14,7 +15,7 @@ use crate::{
         behaviours::{Outlook, give_way},
         mind::Mind,
         order,
-        pace::{CLOSE_ENOUGH, Verdict, speed_to_stop},
+        pace::{CLOSE_ENOUGH, SHARP, Verdict, sharp_response, speed_to_stop},
         scene::Scene,
         signal::{Claim, Ticket},
     },
@@ -81,12 +82,12 @@ impl Manoeuvre {
         /// Its fastest, in m/s and as a share of its top speed.
         const BRISK: f32 = 5.0;
         const BRISK_SHARE: f32 = 0.6;
-        /// Seconds in which it answers with its pedals, at the most. With its usual response, each arc would end in a long crawl.
-        const SHARP: f32 = 0.1;
         /// Its speed in m/s where it turns the wheel. The body lags behind that, and any faster it would stray from the plan.
         const TURNING_THE_WHEEL: f32 = 2.5;
-        let (me, usual) = (&car.shape, profile.response_time.max(dt));
-        let response = usual.min(SHARP.max(2.0 * dt));
+        /// The m/s against its gear above which it keeps the wheel straight.
+        const ROLLING_AWAY: f32 = 0.5;
+        // With its usual response, each arc would end in a long crawl.
+        let (me, usual, response) = (&car.shape, profile.response(dt), sharp_response(profile, dt));
         let moved = (me.centre - std::mem::replace(&mut self.last_place, me.centre)).dot(me.axis);
         if let Some(arc) = self.arcs.last_mut() {
             let gear = arc.length.signum();
@@ -109,9 +110,26 @@ impl Manoeuvre {
             .min(profile.max_speed.min(1.0).max(BRISK_SHARE * profile.max_speed))
             .copysign(arc.length);
         let eased_off = (speed - car.forward_speed()) * (1.0 - usual / response);
-        let intent =
-            Intent { target: me.centre + me.axis * speed, speed, eased_off, lock: Some(arc.lock), ..Intent::default() };
+        // Nobody has looked where the arc goes the other way.
+        let lock = if car.forward_speed() * arc.length.signum() < -ROLLING_AWAY { 0.0 } else { arc.lock };
+        let (target, bend) = (me.centre + me.axis * speed, self.coming_turn(car.forward_speed().abs(), profile, dt));
+        let intent = Intent { target, speed, eased_off, bend, lock: Some(lock), ..Intent::default() };
         (intent, if arc.length < 0.0 { State::Reversing } else { State::Turning })
+    }
+
+    /// By how much the curvature is about to change, in 1/m. A body takes a moment to follow its
+    /// wheel, in which the ends of a long one would swing into a wall, so it has to start early.
+    fn coming_turn(&self, speed: f32, profile: &Profile, dt: f32) -> f32 {
+        /// Seconds in which a body follows a small turn of the wheel.
+        const YAW_LAG: f32 = 0.03;
+        /// The share of the whole lag by which it starts early. The two parts of that overlap.
+        const EARLY: f32 = 0.7;
+        let mut arcs = self.in_gear();
+        let Some((arc, next)) = arcs.next().zip(arcs.next()) else { return 0.0 };
+        let turn = next.lock - arc.lock;
+        // On average it is behind by half the time that its tyres need to change its spin.
+        let lag = YAW_LAG + dt / 2.0 + turn.abs() * speed * profile.inertia() / (2.0 * profile.most_torque());
+        if arc.length.abs() < EARLY * lag * speed { turn } else { 0.0 }
     }
 
     /// Measures the room on the arcs ahead, and ends the manoeuvre when it is done or gets nowhere.
@@ -222,6 +240,25 @@ mod tests {
             let speed = manoeuvre.steer(&Seen::fixed(me), &Profile::safe(), 1.0 / 60.0).0.speed;
             assert!(manoeuvre.arcs.is_empty() || speed < -0.01, "{millimetres} mm");
         }
+    }
+
+    /// How a car at `speed` steers with so many `metres` of a left turn to go, and then a right turn.
+    fn intent_in_an_s_bend(metres: f32, speed: f32) -> Intent {
+        let me = Shape::rectangle(Vec2::ZERO, Vec2::X, Profile::safe().size());
+        let arcs = vec![Arc { lock: -0.25, length: 3.0 }, Arc { lock: 0.25, length: metres }];
+        let car = Seen { velocity: Vec2::X * speed, ..Seen::fixed(me) };
+        Manoeuvre { arcs, free: 9.0, ..Manoeuvre::default() }.steer(&car, &Profile::safe(), 1.0 / 60.0).0
+    }
+
+    #[test]
+    fn the_faster_a_car_goes_the_earlier_it_turns_the_wheel_for_its_next_arc() {
+        let bends = [(2.0, 4.0), (0.2, 4.0), (0.2, 1.0)].map(|(metres, speed)| intent_in_an_s_bend(metres, speed).bend);
+        assert_eq!(bends, [0.0, -0.5, 0.0]);
+    }
+
+    #[test]
+    fn a_car_that_still_rolls_the_other_way_keeps_its_wheel_straight() {
+        assert_eq!([-2.0, 0.0].map(|speed| intent_in_an_s_bend(2.0, speed).lock), [Some(0.0), Some(0.25)]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 
 mod arcs;
 mod cruise;
+mod hazard;
 mod join;
 mod manoeuvre;
 mod plans;

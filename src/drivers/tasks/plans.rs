@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::{
     arcs::{Arc, Surrounds, is_inside_turn},
+    hazard::Care,
     join::{self, Choice, obstruction, off_course},
     transition::Goal,
 };
@@ -33,7 +34,12 @@ fn gear_changes(arcs: &[Arc]) -> usize {
 }
 
 pub(super) fn surrounds<'a>(scene: &'a Scene<'_>, mind: &Mind) -> Surrounds<'a> {
-    Surrounds { near: scene.near, may_scrape: !scene.profile.gives_way || mind.progress.tries > SCRAPES_AFTER }
+    let care = match scene.profile.gives_way {
+        true if mind.progress.tries > SCRAPES_AFTER => Care::Desperate,
+        true => Care::Careful,
+        false => Care::Careless,
+    };
+    Surrounds { near: scene.near, care }
 }
 
 /// The arcs that lead to `goal`. There are none if it is left to chance, or none were found.

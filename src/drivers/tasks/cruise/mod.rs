@@ -49,9 +49,11 @@ pub(in crate::drivers) struct Cruise {
 
 impl Cruise {
     pub fn new(scene: &Scene<'_>, mind: &mut Mind, lane: LaneId, along: f32) -> Self {
-        let mut course = Course::new(scene.town, lane, along);
-        let length = scene.profile.length;
-        if scene.is_careful && (course.is_astray(scene) || along < length / 2.0) {
+        /// Metres by which its slant may put its ends off the line. A long vehicle gets that far without being astray.
+        const ENDS_OFF: f32 = 0.37;
+        let (mut course, to_end) = (Course::new(scene.town, lane, along), scene.profile.length / 2.0);
+        let is_aslant = course.at(along).direction.perp_dot(scene.me.shape.axis).abs() * to_end > ENDS_OFF;
+        if scene.is_careful && (course.is_astray(scene) || is_aslant || along < to_end) {
             course.swerve = Some(merging(&course, scene));
         } else {
             mind.tickets.kept = None;
