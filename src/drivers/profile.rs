@@ -206,6 +206,9 @@ impl Profile {
         self.mass * self.size().length_squared() / 12.0
     }
 
+    /// Seconds in which any body takes up a new rate of turn, as far as its tyres let it.
+    pub(crate) const YAW_TIME: f32 = 0.03;
+
     /// The most that its tyres can turn it with, in newton-metres.
     #[inline]
     pub(crate) fn most_torque(&self) -> f32 {

@@ -9,9 +9,8 @@ use crate::{
     steering::{Engine, Shape},
 };
 
-/// Seconds in which tyres take out a sideways slip, and in which the body takes up a new rate of turn.
+/// Seconds in which tyres take out a sideways slip.
 const GRIP_TIME: f32 = 0.08;
-const YAW_TIME: f32 = 0.03;
 /// The share of the force that turning may take before braking gets any.
 const TURNING_SHARE: f32 = 0.92;
 /// Below this speed in m/s, and this spin in rad/s, a car that wants to stand is left to sleep.
@@ -122,7 +121,7 @@ impl Chassis {
         let to_world = |forward, left| self.shape.axis.rotate(Vec2::new(forward, left)) * profile.mass;
         Effort {
             force: to_world(push.clamp(-most, most), side).clamp_length_max(profile.max_force),
-            torque: self.torque_for(turn_rate.clamp(-held, held), profile, YAW_TIME, dt),
+            torque: self.torque_for(turn_rate.clamp(-held, held), profile, Profile::YAW_TIME, dt),
             wanted: to_world(push, wanted_side),
             desired: self.shape.axis * (speed + push * profile.response(dt)),
         }

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::plans::DRIVING_BY;
 use crate::{
     drivers::{
         Seen, Sort,
@@ -11,6 +10,8 @@ use crate::{
     steering::Shape,
 };
 
+/// The speed in m/s above which a car will be gone by the time that it matters.
+pub(super) const DRIVING_BY: f32 = 3.0;
 /// Seconds of its travel that a moving car takes up.
 pub(super) const TAKEN_UP: f32 = 1.8;
 /// Metres kept from a wall that the car has to peel off, besides a fifth of the usual margin.
@@ -64,7 +65,7 @@ impl Hazard {
 
         let margin = match other.sort {
             // To peel off a wall, it has to use up most of the margin with its tail.
-            _ if is_wall_beside => (to_flank - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin),
+            Sort::Fixed if is_wall_beside => (to_flank - TAIL_SWING).clamp(LEAST_MARGIN + margin / 5.0, margin),
             // Only the other's velocity is seen, and not how its ends swing.
             Sort::Car if is_careful => {
                 margin + UNSEEN_TURN * other.velocity.length().min(DRIVING_BY) * other.shape.half.x

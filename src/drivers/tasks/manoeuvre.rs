@@ -5,8 +5,8 @@ use rand::RngExt;
 
 use super::{
     arcs::Arc,
-    hazard::TAKEN_UP,
-    plans::{self, DRIVING_BY, random_arc, surrounds},
+    hazard::{DRIVING_BY, TAKEN_UP},
+    plans::{self, random_arc, surrounds},
     transition::{Aim, Goal, Transition},
 };
 use crate::{
@@ -120,15 +120,13 @@ impl Manoeuvre {
     /// By how much the curvature is about to change, in 1/m. A body takes a moment to follow its
     /// wheel, in which the ends of a long one would swing into a wall, so it has to start early.
     fn coming_turn(&self, speed: f32, profile: &Profile, dt: f32) -> f32 {
-        /// Seconds in which a body follows a small turn of the wheel.
-        const YAW_LAG: f32 = 0.03;
         /// The share of the whole lag by which it starts early. The two parts of that overlap.
         const EARLY: f32 = 0.7;
         let mut arcs = self.in_gear();
         let Some((arc, next)) = arcs.next().zip(arcs.next()) else { return 0.0 };
         let turn = next.lock - arc.lock;
         // On average it is behind by half the time that its tyres need to change its spin.
-        let lag = YAW_LAG + dt / 2.0 + turn.abs() * speed * profile.inertia() / (2.0 * profile.most_torque());
+        let lag = Profile::YAW_TIME + dt / 2.0 + turn.abs() * speed * profile.inertia() / (2.0 * profile.most_torque());
         if arc.length.abs() < EARLY * lag * speed { turn } else { 0.0 }
     }
 

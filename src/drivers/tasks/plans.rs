@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::{
     arcs::{Arc, Surrounds, is_inside_turn},
-    hazard::Care,
+    hazard::{Care, DRIVING_BY},
     join::{self, Choice, obstruction, off_course},
     transition::Goal,
 };
@@ -13,8 +13,6 @@ use crate::{
     steering::Shape,
 };
 
-/// The speed in m/s above which a car will be gone by the time that it matters.
-pub(super) const DRIVING_BY: f32 = 3.0;
 /// Turning radii within which a plan minds things.
 const PLANNED_RANGE: f32 = 3.0;
 /// Changes of gear beyond which a plan is a long shuffle.
